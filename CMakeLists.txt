@@ -1,0 +1,49 @@
+cmake_minimum_required(VERSION 3.22)
+project(glcnet VERSION 0.1.0 LANGUAGES C)
+
+option(GLC_TESTS "Build the tests, if cmocka is found" ${PROJECT_IS_TOP_LEVEL})
+option(GLC_WERROR "Treat warnings as errors" OFF)
+option(GLC_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(GLC_DATA_DIR "" CACHE PATH "Public test data; tests that need it are skipped without it")
+
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+find_package(OpenMP REQUIRED COMPONENTS C)
+
+# What every C file of the project is compiled with.
+add_library(glc_flags INTERFACE)
+target_include_directories(glc_flags INTERFACE include src)
+target_compile_definitions(glc_flags INTERFACE _GNU_SOURCE GLC_VERSION="${PROJECT_VERSION}")
+set(warnings -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+    $<$<BOOL:${GLC_WERROR}>:-Werror>)
+target_compile_options(glc_flags INTERFACE "$<$<COMPILE_LANGUAGE:C>:${warnings};-fno-math-errno>")
+target_link_libraries(glc_flags INTERFACE OpenMP::OpenMP_C m)
+if(GLC_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_compile_options(glc_flags INTERFACE "$<$<COMPILE_LANGUAGE:C,CXX>:${sanitizers}>")
+  target_link_options(glc_flags INTERFACE ${sanitizers})
+endif()
+
+# glc_core is the solver, with its internal names in reach of the program and the tests. Each
+# folder adds its own sources and libraries.
+add_library(glc_core STATIC)
+target_link_libraries(glc_core PUBLIC glc_flags)
+foreach(folder base sparse lp backend projection solve io)
+  add_subdirectory(src/${folder})
+endforeach()
+
+add_subdirectory(tools/glcnet)
+
+if(GLC_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

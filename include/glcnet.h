@@ -1,0 +1,124 @@
+/* glcnet solves batches of linear programs that share one matrix, and proves each answer.
+ *
+ *     minimise or maximise  c'x + offset
+ *     subject to            row_lower <= A x <= row_upper,   col_lower <= x <= col_upper
+ *
+ * A call that can fail returns a glc_code and, if `err` is not NULL, describes the failure there.
+ * Every destroy function accepts NULL. The library never prints or exits. */
+#ifndef GLCNET_H
+#define GLCNET_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define GLC_API __attribute__((visibility("default")))
+
+/* A bound of this magnitude or more is infinite. */
+#define GLC_INFINITY 1e20
+
+GLC_API const char *glc_version(void);
+
+/* Errors */
+
+typedef enum glc_code {
+    GLC_OK,
+    GLC_BAD_INPUT,
+    GLC_NO_MEMORY,
+    GLC_IO_FAILED,
+    GLC_DEVICE_FAILED,
+    GLC_NUMERICS_FAILED
+} glc_code;
+
+typedef struct glc_error {
+    char message[1024];
+} glc_error;
+
+/* Options. Names and values are those of the program's flags: ("tolerance", "1e-4"). */
+
+typedef struct glc_options glc_options;
+
+GLC_API glc_code glc_options_create(glc_options **options, glc_error *err);
+GLC_API glc_code glc_options_set(glc_options *options, const char *name, const char *value,
+                                 glc_error *err);
+GLC_API void glc_options_destroy(glc_options *options);
+
+/* Problems */
+
+typedef enum glc_format { GLC_DENSE, GLC_CSR, GLC_CSC } glc_format;
+
+/* Indices count from 0 and may come in any order. Repeated entries are summed. */
+typedef struct glc_matrix {
+    glc_format format;
+    int32_t rows, cols;
+    const double *values; /* GLC_DENSE: [rows][cols] */
+    const int64_t *start; /* [rows + 1] for GLC_CSR, [cols + 1] for GLC_CSC */
+    const int32_t *index;
+} glc_matrix;
+
+/* Instance i reads from values + i * stride, so a stride of 0 shares one vector among all. */
+typedef struct glc_vector {
+    const double *values;
+    int64_t stride;
+} glc_vector;
+
+typedef enum glc_sense { GLC_MINIMISE, GLC_MAXIMISE } glc_sense;
+
+/* Instances of one family. A vector whose `values` is NULL takes its default. */
+typedef struct glc_batch {
+    int64_t count;
+    glc_sense sense;
+    glc_vector c;                    /* [cols], default 0 */
+    glc_vector row_lower, row_upper; /* [rows], default -inf and +inf */
+    glc_vector col_lower, col_upper; /* [cols], default 0 and +inf */
+    glc_vector offset;               /* [1], default 0 */
+} glc_batch;
+
+/* Results */
+
+typedef enum glc_status {
+    GLC_OPTIMAL = 1,
+    GLC_INFEASIBLE, /* y is a Farkas ray, or 0 where two bounds cross */
+    GLC_UNBOUNDED,  /* x is feasible and `ray` improves it for ever */
+    GLC_UNPROVEN,   /* x and y are the best point found */
+    GLC_INVALID     /* the instance's data hold a NaN or an infinite cost */
+} glc_status;
+
+GLC_API const char *glc_status_name(glc_status status);
+
+/* One row for each instance. A value that has no meaning under the status is NaN. */
+typedef struct glc_results {
+    int64_t count;
+    int32_t rows, cols;
+    glc_status *status;
+    double *x;    /* [count][cols] */
+    double *y;    /* [count][rows]; the reduced costs are c - A'y */
+    double **ray; /* ray[i] is [cols] where instance i is unbounded, and NULL elsewhere */
+    double *objective, *dual_objective, *error;
+    int64_t *iterations;
+} glc_results;
+
+GLC_API void glc_results_destroy(glc_results *results);
+
+/* Solving. A solver keeps its factorisation from one batch to the next. It runs one call at a
+ * time; separate solvers may run at once. */
+
+typedef struct glc_solver glc_solver;
+
+/* Copies the matrix and the options, which may be NULL for the defaults. */
+GLC_API glc_code glc_solver_create(const glc_matrix *a, const glc_options *options,
+                                   glc_solver **solver, glc_error *err);
+
+/* Borrows the batch until it returns. An unproven or invalid instance is a result, not an error. */
+GLC_API glc_code glc_solve(glc_solver *solver, const glc_batch *batch, glc_results **results,
+                           glc_error *err);
+
+GLC_API void glc_solver_destroy(glc_solver *solver);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,1 @@
+target_sources(glc_core PRIVATE error.c options.c pool.c random.c setting.c version.c)

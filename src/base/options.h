@@ -1,0 +1,24 @@
+/* The solver's options. */
+#ifndef GLC_BASE_OPTIONS_H
+#define GLC_BASE_OPTIONS_H
+
+#include "base/setting.h"
+
+/* Each enum lists its words in the order of the table in options.c. */
+enum { GLC_DEVICE_AUTO, GLC_DEVICE_CPU, GLC_DEVICE_CUDA };
+enum { GLC_PROJECTOR_AUTO, GLC_PROJECTOR_SPARSE, GLC_PROJECTOR_DENSE };
+enum { GLC_PRECISION_AUTO, GLC_PRECISION_SINGLE, GLC_PRECISION_DOUBLE };
+enum { GLC_KERNELS_AUTO, GLC_KERNELS_AVX512, GLC_KERNELS_AVX2, GLC_KERNELS_PORTABLE };
+
+struct glc_options {
+    double tolerance;
+    int64_t step_limit;
+    int64_t threads;
+    int device, projector, precision, kernels;
+};
+
+extern const glc_setting glc_option_table[];
+
+glc_options glc_default_options(void);
+
+#endif

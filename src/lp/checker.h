@@ -1,0 +1,44 @@
+/* The one checker. No status is given without it. It works in double precision on the user's own
+ * data, and docs/proofs.md states its tests. */
+#ifndef GLC_LP_CHECKER_H
+#define GLC_LP_CHECKER_H
+
+#include "lp/family.h"
+
+/* Workspace for one thread. It borrows the matrix. */
+typedef struct glc_checker {
+    const glc_sparse *a;
+    double *row_unit;           /* min(1, the row's largest magnitude) */
+    double *row_sum, *row_size; /* A x and |A| |x| */
+    double *col_sum, *col_size; /* A'y and |A|'|y| */
+} glc_checker;
+
+glc_code glc_checker_init(glc_pool *pool, const glc_sparse *a, glc_checker *checker,
+                          glc_error *err);
+
+/* False if it holds a NaN, an infinite cost or offset, or two bounds at the same infinity. */
+bool glc_instance_is_valid(const glc_sparse *a, const glc_instance *lp);
+
+/* Whether some lower bound exceeds its upper bound. */
+bool glc_bounds_cross(const glc_sparse *a, const glc_instance *lp);
+
+typedef struct glc_quality {
+    double objective, dual_objective; /* in the user's sense, with the offset */
+    double primal_error;              /* the part of `error` that depends on x alone */
+    /* Optimal if at most the tolerance. Infinite if x or y is not finite, x leaves its column
+     * bounds, or y has a forbidden sign. */
+    double error;
+} glc_quality;
+
+glc_quality glc_check_point(glc_checker *checker, const glc_instance *lp, const double *x,
+                            const double *y);
+
+/* Whether bounds cross or y is a Farkas ray. `strength` gets the ray's d, or NaN if they cross. */
+bool glc_check_infeasible(glc_checker *checker, const glc_instance *lp, const double *y,
+                          double *strength);
+
+/* Whether x is feasible within the tolerance and `ray` improves it for ever. */
+bool glc_check_unbounded(glc_checker *checker, const glc_instance *lp, const double *x,
+                         const double *ray, double tolerance);
+
+#endif

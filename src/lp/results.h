@@ -1,0 +1,13 @@
+#ifndef GLC_LP_RESULTS_H
+#define GLC_LP_RESULTS_H
+
+#include "base/error.h"
+
+/* Zeroed, with no rays. glc_results_destroy frees it, and each ray with free(). */
+glc_code glc_results_create(int64_t count, int32_t rows, int32_t cols, glc_results **results,
+                            glc_error *err);
+
+/* Gives instance i a copy of `ray`. */
+glc_code glc_results_set_ray(glc_results *results, int64_t i, const double *ray, glc_error *err);
+
+#endif

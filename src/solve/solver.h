@@ -1,0 +1,39 @@
+/* Solving a stream of instances. The public glc_solve is this, over arrays. */
+#ifndef GLC_SOLVE_SOLVER_H
+#define GLC_SOLVE_SOLVER_H
+
+#include "base/options.h"
+#include "lp/family.h"
+
+/* Like glc_solver_create, but borrows a matrix that is already in order. */
+glc_code glc_solver_borrow(const glc_sparse *a, const glc_options *options, glc_solver **solver,
+                           glc_error *err);
+
+/* Told how many instances have ended, after every few steps: often, and one call at a time. */
+typedef struct glc_progress {
+    void (*report)(void *context, int64_t done);
+    void *context;
+} glc_progress;
+
+/* Solves every instance of a family that has the solver's matrix. `progress` may be NULL. */
+glc_code glc_solve_family(glc_solver *solver, glc_family *family, const glc_sink *sink,
+                          const glc_progress *progress, glc_error *err);
+
+/* How the last call ran. */
+typedef struct glc_run_facts {
+    char device[128];      /* "cpu (avx512)" or "cuda (NVIDIA H100 80GB HBM3)" */
+    glc_error device_note; /* why device=auto could not use the GPU it wanted; else empty */
+    const char *projector; /* "sparse" or "dense" */
+    const char *precision; /* of the steps between exact ones: "tf32", "single" or "double" */
+    int threads;
+    double step_flops;    /* of one projection of one instance */
+    double setup_seconds; /* scanning, scaling, factoring and starting the device */
+    double stepping_seconds;
+} glc_run_facts;
+
+glc_run_facts glc_solver_facts(const glc_solver *solver);
+
+/* One line for the CPU and one for each GPU, or one that says why there is no GPU. */
+void glc_describe_devices(char *text, size_t size);
+
+#endif

@@ -1,0 +1,54 @@
+/* Sparse matrices, stored by rows. */
+#ifndef GLC_SPARSE_MATRIX_H
+#define GLC_SPARSE_MATRIX_H
+
+#include <stdbool.h>
+
+#include "base/pool.h"
+
+/* Within a row the indices rise strictly. The arrays belong to a pool. */
+typedef struct glc_sparse {
+    int32_t rows, cols;
+    int64_t *start; /* [rows + 1] */
+    int32_t *index;
+    double *value;
+} glc_sparse;
+
+static inline int64_t glc_nonzeros(const glc_sparse *a)
+{
+    return a->start[a->rows];
+}
+
+/* Room for `capacity` entries, with every row empty. */
+glc_code glc_sparse_reserve(glc_pool *pool, int32_t rows, int32_t cols, int64_t capacity,
+                            glc_sparse *a, glc_error *err);
+
+/* Validates and copies a user's matrix: sorts it, sums repeats and drops zeros. An index out of
+ * range, a falling `start` and an entry that is not finite are errors that give the place. */
+glc_code glc_sparse_import(glc_pool *pool, const glc_matrix *given, glc_sparse *a, glc_error *err);
+
+/* The rows of `a` need not be sorted. Those of the transpose are. */
+glc_code glc_sparse_transpose(glc_pool *pool, const glc_sparse *a, glc_sparse *transpose,
+                              glc_error *err);
+
+/* Writes the entries into the zeroed array dense[rows][cols]. */
+void glc_sparse_expand(const glc_sparse *a, double *dense);
+
+/* How many entries at the head of row i lie in adjacent columns, where that is all or all but one
+ * (a slack), and otherwise 0. Loops over such a run need no indices, so they vectorise. */
+static inline int64_t glc_dense_run(const glc_sparse *a, int32_t i)
+{
+    const int32_t *index = a->index + a->start[i];
+    int64_t length = a->start[i + 1] - a->start[i];
+    if (length < 16 || index[length - 2] - index[0] != length - 2)
+        return 0;
+    return index[length - 1] - index[0] == length - 1 ? length : length - 1;
+}
+
+/* Row i times x. */
+double glc_row_dot(const glc_sparse *a, int32_t i, const double *x);
+
+/* x += factor * row i. */
+void glc_row_add(const glc_sparse *a, int32_t i, double factor, double *x);
+
+#endif
