@@ -1,0 +1,1 @@
+target_sources(glc_io PRIVATE ../../base/version.c)
