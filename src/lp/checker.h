@@ -8,6 +8,7 @@
 /* Workspace for one thread. It borrows the matrix. */
 typedef struct glc_checker {
     const glc_sparse *a;
+    const double *zeros;
     double *row_unit;           /* min(1, the row's largest magnitude) */
     double *row_sum, *row_size; /* A x and |A| |x| */
     double *col_sum, *col_size; /* A'y and |A|'|y| */

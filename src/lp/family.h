@@ -28,6 +28,17 @@ static inline double glc_bound(double given)
     return given >= GLC_INFINITY ? INFINITY : given <= -GLC_INFINITY ? -INFINITY : given;
 }
 
+static inline double glc_clip(double value, double lower, double upper)
+{
+    return value < lower ? lower : value > upper ? upper : value;
+}
+
+/* What c and y are multiplied by to make a minimisation. */
+static inline double glc_sign(glc_sense sense)
+{
+    return sense == GLC_MAXIMISE ? -1 : 1;
+}
+
 typedef struct glc_instance {
     const double *c, *row_lower, *row_upper, *col_lower, *col_upper;
     double offset;

@@ -1,0 +1,291 @@
+#include "lp/checker.h"
+
+#include <float.h>
+#include <string.h>
+
+#include "base/clones.h"
+
+/* Unlike fmax, it keeps a NaN, so that an overflow fails the test that it enters. */
+static double worst(double a, double b)
+{
+    return a > b || isnan(a) ? a : b;
+}
+
+static double unit_of(const double *values, int64_t count)
+{
+    double largest = 0;
+    for (int64_t k = 0; k < count; k++)
+        largest = fabs(values[k]) > largest ? fabs(values[k]) : largest;
+    return largest > 0 && largest < 1 ? largest : 1;
+}
+
+glc_code glc_checker_init(glc_pool *pool, const glc_sparse *a, glc_checker *checker, glc_error *err)
+{
+    *checker = (glc_checker){.a = a,
+                             .zeros = GLC_NEW(pool, double, a->rows > a->cols ? a->rows : a->cols),
+                             .row_unit = GLC_NEW(pool, double, a->rows),
+                             .row_sum = GLC_NEW(pool, double, a->rows),
+                             .row_size = GLC_NEW(pool, double, a->rows),
+                             .col_sum = GLC_NEW(pool, double, a->cols),
+                             .col_size = GLC_NEW(pool, double, a->cols)};
+    GLC_PASS(glc_pool_status(pool, err));
+    for (int32_t i = 0; i < a->rows; i++)
+        checker->row_unit[i] = unit_of(a->value + a->start[i], a->start[i + 1] - a->start[i]);
+    return GLC_OK;
+}
+
+static bool bounds_are_valid(const double *lower, const double *upper, int32_t count)
+{
+    bool valid = true;
+    for (int32_t k = 0; k < count; k++)
+        valid &= !isnan(glc_bound(upper[k]) - glc_bound(lower[k]));
+    return valid;
+}
+
+bool glc_instance_is_valid(const glc_sparse *a, const glc_instance *lp)
+{
+    bool valid = isfinite(lp->offset);
+    for (int32_t j = 0; j < a->cols; j++)
+        valid &= isfinite(lp->c[j]) != 0;
+    return valid && bounds_are_valid(lp->row_lower, lp->row_upper, a->rows) &&
+           bounds_are_valid(lp->col_lower, lp->col_upper, a->cols);
+}
+
+static bool any_crossed(const double *lower, const double *upper, int32_t count)
+{
+    bool crossed = false;
+    for (int32_t k = 0; k < count; k++)
+        crossed |= glc_bound(lower[k]) > glc_bound(upper[k]);
+    return crossed;
+}
+
+bool glc_bounds_cross(const glc_sparse *a, const glc_instance *lp)
+{
+    return any_crossed(lp->row_lower, lp->row_upper, a->rows) ||
+           any_crossed(lp->col_lower, lp->col_upper, a->cols);
+}
+
+/* Products with A */
+
+GLC_CLONED static void multiply_run(int64_t length, const double *row, const double *x, double y,
+                                    double *col_sum, double *col_size, double *row_sum,
+                                    double *row_size)
+{
+    double sum = 0, size = 0;
+#pragma omp simd reduction(+ : sum, size)
+    for (int64_t k = 0; k < length; k++) {
+        sum += row[k] * x[k];
+        size += fabs(row[k] * x[k]);
+        col_sum[k] += row[k] * y;
+        col_size[k] += fabs(row[k] * y);
+    }
+    *row_sum = sum;
+    *row_size = size;
+}
+
+/* Fills the four products in one pass over A. */
+static void multiply(glc_checker *checker, const double *x, const double *y)
+{
+    const glc_sparse *a = checker->a;
+    memset(checker->col_sum, 0, sizeof(double) * (size_t)a->cols);
+    memset(checker->col_size, 0, sizeof(double) * (size_t)a->cols);
+    for (int32_t i = 0; i < a->rows; i++) {
+        int64_t first = a->start[i], run = glc_dense_run(a, i);
+        double sum = 0, size = 0;
+        if (run) {
+            int32_t j = a->index[first];
+            multiply_run(run, a->value + first, x + j, y[i], checker->col_sum + j,
+                         checker->col_size + j, &sum, &size);
+        }
+        for (int64_t k = first + run; k < a->start[i + 1]; k++) {
+            int32_t j = a->index[k];
+            sum += a->value[k] * x[j];
+            size += fabs(a->value[k] * x[j]);
+            checker->col_sum[j] += a->value[k] * y[i];
+            checker->col_size[j] += fabs(a->value[k] * y[i]);
+        }
+        checker->row_sum[i] = sum;
+        checker->row_size[i] = size;
+    }
+}
+
+/* The bound that a multiplier points at: infinite where its sign is forbidden. */
+static double pointed_bound(double multiplier, double lower, double upper)
+{
+    return multiplier > 0 ? glc_bound(lower) : multiplier < 0 ? glc_bound(upper) : 0;
+}
+
+static bool signs_are_allowed(const glc_instance *lp, int32_t rows, double sign, const double *y)
+{
+    bool allowed = true;
+    for (int32_t i = 0; i < rows; i++)
+        allowed &= isfinite(y[i]) &&
+                   isfinite(pointed_bound(sign * y[i], lp->row_lower[i], lp->row_upper[i]));
+    return allowed;
+}
+
+static bool within_bounds(const glc_instance *lp, int32_t cols, const double *x)
+{
+    bool within = true;
+    for (int32_t j = 0; j < cols; j++)
+        within &= isfinite(x[j]) && x[j] >= glc_bound(lp->col_lower[j]) &&
+                  x[j] <= glc_bound(lp->col_upper[j]);
+    return within;
+}
+
+/* Optimal */
+
+/* What the rows, or the columns, add to the test. */
+struct side {
+    double error;
+    double dual_objective;
+    double hidden_gap; /* |y|'r, or s'|x| */
+};
+
+static double finite_magnitude(double bound)
+{
+    return isfinite(bound) ? fabs(bound) : 0;
+}
+
+static struct side judge_rows(const glc_checker *checker, const glc_instance *lp, const double *y)
+{
+    struct side side = {0};
+    double r_squares = 0, b_squares = 0, sign = glc_sign(lp->sense);
+    for (int32_t i = 0; i < checker->a->rows; i++) {
+        double lower = glc_bound(lp->row_lower[i]), upper = glc_bound(lp->row_upper[i]);
+        double t = glc_clip(checker->row_sum[i], lower, upper), r = fabs(checker->row_sum[i] - t);
+        double b = worst(finite_magnitude(lower), finite_magnitude(upper));
+        double by_terms = checker->row_unit[i] + checker->row_size[i];
+        double by_value = 1e3 * (checker->row_unit[i] + fabs(t));
+        r_squares += r * r;
+        b_squares += b * b;
+        side.error = worst(side.error, r / (by_terms < by_value ? by_terms : by_value));
+        side.dual_objective += sign * y[i] * pointed_bound(sign * y[i], lower, upper);
+        side.hidden_gap += fabs(y[i]) * r;
+    }
+    side.error = worst(side.error, sqrt(r_squares) / (1 + sqrt(b_squares)));
+    return side;
+}
+
+static struct side judge_columns(const glc_checker *checker, const glc_instance *lp,
+                                 const double *x, double cost_unit)
+{
+    struct side side = {0};
+    double s_squares = 0, c_squares = 0, sign = glc_sign(lp->sense);
+    for (int32_t j = 0; j < checker->a->cols; j++) {
+        double z = sign * (lp->c[j] - checker->col_sum[j]);
+        double bound = pointed_bound(z, lp->col_lower[j], lp->col_upper[j]);
+        c_squares += lp->c[j] * lp->c[j];
+        if (fabs(bound - x[j]) <= 1e3 * (1 + fabs(x[j]))) {
+            side.dual_objective += z * bound;
+            continue;
+        }
+        s_squares += z * z;
+        side.error =
+            worst(side.error, fabs(z) / (cost_unit + fabs(lp->c[j]) + checker->col_size[j]));
+        side.hidden_gap += fabs(z * x[j]);
+    }
+    side.error = worst(side.error, sqrt(s_squares) / (cost_unit + sqrt(c_squares)));
+    return side;
+}
+
+static double infinite_if_nan(double error)
+{
+    return isnan(error) ? INFINITY : error;
+}
+
+glc_quality glc_check_point(glc_checker *checker, const glc_instance *lp, const double *x,
+                            const double *y)
+{
+    const glc_sparse *a = checker->a;
+    double sign = glc_sign(lp->sense), cost_unit = unit_of(lp->c, a->cols), p = 0;
+    if (!within_bounds(lp, a->cols, x) || !signs_are_allowed(lp, a->rows, sign, y) ||
+        any_crossed(lp->row_lower, lp->row_upper, a->rows))
+        return (glc_quality){NAN, NAN, INFINITY, INFINITY};
+    multiply(checker, x, y);
+    struct side rows = judge_rows(checker, lp, y), cols = judge_columns(checker, lp, x, cost_unit);
+    for (int32_t j = 0; j < a->cols; j++)
+        p += lp->c[j] * x[j];
+    double d = sign * (rows.dual_objective + cols.dual_objective);
+    double gap = worst(fabs(p - d), rows.hidden_gap + cols.hidden_gap);
+    double error = worst(worst(rows.error, cols.error), gap / (cost_unit + fabs(p) + fabs(d)));
+    return (glc_quality){p + lp->offset, d + lp->offset, infinite_if_nan(rows.error),
+                         infinite_if_nan(error)};
+}
+
+/* Infeasible and unbounded */
+
+struct ray_test {
+    double d, terms; /* the ray's gain, and the sum of the magnitudes of its terms */
+    double leak, largest_violation, largest_size;
+};
+
+static void add_term(struct ray_test *test, double term)
+{
+    test->d += term;
+    test->terms += fabs(term);
+}
+
+static void add_violation(struct ray_test *test, double violation, double size)
+{
+    if (violation != 0)
+        test->leak = worst(test->leak, violation / size);
+    test->largest_violation = worst(test->largest_violation, violation);
+    test->largest_size = worst(test->largest_size, size);
+}
+
+static bool ray_holds(const struct ray_test *test)
+{
+    double margin = test->d / test->terms;
+    return margin > 1e-12 && test->leak <= fmin(1e-8, 1e-3 * margin) &&
+           test->largest_violation + DBL_EPSILON * test->largest_size <= 1e-8 * test->d;
+}
+
+bool glc_check_infeasible(glc_checker *checker, const glc_instance *lp, const double *y,
+                          double *strength)
+{
+    const glc_sparse *a = checker->a;
+    struct ray_test test = {0};
+    *strength = NAN;
+    if (glc_bounds_cross(a, lp))
+        return true;
+    if (!signs_are_allowed(lp, a->rows, 1, y))
+        return false;
+    multiply(checker, checker->zeros, y);
+    for (int32_t i = 0; i < a->rows; i++)
+        add_term(&test, y[i] * pointed_bound(y[i], lp->row_lower[i], lp->row_upper[i]));
+    for (int32_t j = 0; j < a->cols; j++) {
+        double z = -checker->col_sum[j];
+        double bound = pointed_bound(z, lp->col_lower[j], lp->col_upper[j]);
+        add_term(&test, isfinite(bound) ? z * bound : 0);
+        add_violation(&test, isfinite(bound) ? 0 : fabs(z), checker->col_size[j]);
+    }
+    *strength = test.d;
+    return ray_holds(&test);
+}
+
+static bool heads_for_a_bound(double movement, double lower, double upper)
+{
+    return movement != 0 && isfinite(pointed_bound(-movement, lower, upper));
+}
+
+bool glc_check_unbounded(glc_checker *checker, const glc_instance *lp, const double *x,
+                         const double *ray, double tolerance)
+{
+    const glc_sparse *a = checker->a;
+    struct ray_test test = {0};
+    if (!(glc_check_point(checker, lp, x, checker->zeros).primal_error <= tolerance))
+        return false;
+    for (int32_t j = 0; j < a->cols; j++) {
+        if (!isfinite(ray[j]) || heads_for_a_bound(ray[j], lp->col_lower[j], lp->col_upper[j]))
+            return false;
+        add_term(&test, -glc_sign(lp->sense) * lp->c[j] * ray[j]);
+    }
+    multiply(checker, ray, checker->zeros);
+    for (int32_t i = 0; i < a->rows; i++) {
+        double movement = checker->row_sum[i];
+        bool blocked = heads_for_a_bound(movement, lp->row_lower[i], lp->row_upper[i]);
+        add_violation(&test, blocked ? fabs(movement) : 0, checker->row_size[i]);
+    }
+    return ray_holds(&test);
+}
