@@ -1,0 +1,32 @@
+/* Opening batch files and models as families. */
+#ifndef GLC_IO_INPUTS_H
+#define GLC_IO_INPUTS_H
+
+#include "io/sources.h"
+#include "lp/family.h"
+
+typedef struct glc_input {
+    glc_family *family; /* to take it over, set this to NULL */
+    const char *name;   /* of its group, or of its file less the extensions */
+    const char *path;
+    const char *note; /* what the user should know about how it was read, or "" */
+    struct glc_input *next;
+} glc_input;
+
+/* Starts as {0}. */
+typedef struct glc_inputs {
+    glc_input *first, *last;
+    int count;
+    glc_sources sources; /* with every file that an input reaches by a link */
+    glc_pool pool;
+} glc_inputs;
+
+/* Appends the families of a batch file or a model: at least one. */
+glc_code glc_inputs_open(glc_inputs *inputs, const char *path, glc_error *err);
+
+/* Appends a family, copying the texts. The list owns the family, even on failure. */
+glc_code glc_inputs_append(glc_inputs *inputs, const glc_input *input, glc_error *err);
+
+void glc_inputs_release(glc_inputs *inputs);
+
+#endif

@@ -1,0 +1,18 @@
+/* How a file was made. Every file that glcnet writes holds one. */
+#ifndef GLC_IO_RECORD_H
+#define GLC_IO_RECORD_H
+
+#include "base/setting.h"
+
+/* A table of settings and the struct that it describes. A list of them ends with {0}. */
+typedef struct glc_settings {
+    const glc_setting *table;
+    void *values;
+} glc_settings;
+
+typedef struct glc_record {
+    const char *command;          /* "solve", "generate dense" */
+    const glc_settings *settings; /* a list */
+} glc_record;
+
+#endif

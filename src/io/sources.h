@@ -1,0 +1,22 @@
+/* The files that a command reads, so that it can refuse to write over one. */
+#ifndef GLC_IO_SOURCES_H
+#define GLC_IO_SOURCES_H
+
+#include <stdbool.h>
+
+#include "base/pool.h"
+
+/* Starts as {0}. Files are told apart by inode, however they are spelt or linked. */
+typedef struct glc_sources {
+    struct glc_source *newest;
+    glc_pool pool;
+} glc_sources;
+
+/* Fails if the file cannot be read. */
+glc_code glc_sources_add(glc_sources *sources, const char *path, glc_error *err);
+
+bool glc_sources_contain(const glc_sources *sources, const char *path);
+
+void glc_sources_release(glc_sources *sources);
+
+#endif

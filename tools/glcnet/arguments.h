@@ -1,0 +1,24 @@
+/* Flags and help, both made from tables of settings. */
+#ifndef GLCNET_ARGUMENTS_H
+#define GLCNET_ARGUMENTS_H
+
+#include "io/record.h"
+
+typedef struct usage {
+    const char *command;  /* "solve", "generate dense" */
+    const char *operands; /* what follows the command in help: "INPUT..." */
+    const char *summary;  /* printed as it is, so break long lines */
+    int least, most;      /* how many operands it takes */
+} usage;
+
+typedef struct operands {
+    int count;
+    char **word;
+} operands;
+
+/* Resets a list of settings to their defaults and reads argv[1..] into them. Each is the flag
+ * --NAME, and one named "output" is also -o. On --help it prints the help and exits. */
+glc_code parse_arguments(const usage *use, const glc_settings *settings, int argc, char **argv,
+                         operands *found, glc_error *err);
+
+#endif

@@ -1,0 +1,15 @@
+/* The program's commands. */
+#ifndef GLCNET_COMMANDS_H
+#define GLCNET_COMMANDS_H
+
+#include "glcnet.h"
+
+typedef enum exit_status { EXIT_DONE, EXIT_NOT_PROVEN, EXIT_ERROR } exit_status;
+
+/* argv[0] is the command's name. On EXIT_ERROR, main prints `err`. */
+exit_status generate_command(int argc, char **argv, glc_error *err);
+exit_status solve_command(int argc, char **argv, glc_error *err);
+exit_status check_command(int argc, char **argv, glc_error *err);
+exit_status info_command(int argc, char **argv, glc_error *err);
+
+#endif

@@ -1,0 +1,23 @@
+/* Files that appear whole or not at all. */
+#ifndef GLCNET_OUTPUT_H
+#define GLCNET_OUTPUT_H
+
+#include "io/sources.h"
+
+/* Starts the program's one output, and gives the name of a draft in the same folder to write it
+ * to. Fails if `path` is one of the sources, is no regular file or cannot be written. A signal
+ * that ends the program removes the draft. */
+glc_code output_begin(const char *path, const glc_sources *sources, const char **draft,
+                      glc_error *err);
+
+/* Publishes the draft if `written` is GLC_OK, and otherwise removes it and returns `written`.
+ * Does nothing more if no output was begun. */
+glc_code output_end(glc_code written, glc_error *err);
+
+/* Puts "cannot write PATH" before the message of a writer that failed, and returns its code:
+ *
+ *     GLC_TRY(output_begin(path, &inputs.sources, &draft, err));
+ *     st = output_end(output_blame(glc_batch_write(draft, family, &record, err), err), err); */
+glc_code output_blame(glc_code written, glc_error *err);
+
+#endif
