@@ -1,3 +1,5 @@
+add_subdirectory(cli)
+
 find_library(CMOCKA_LIBRARY cmocka)
 if(NOT CMOCKA_LIBRARY)
   message(STATUS "cmocka not found: the tests will not be built")

@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# Set-up on Debian and Ubuntu, sourced by the other scripts. It installs only what is missing.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+python=$root/.venv/bin/python
+
+fail() {
+    echo "${0##*/}: $*" >&2
+    exit 2
+}
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# need_packages PACKAGE...
+need_packages() {
+    local package missing=()
+    command -v dpkg-query >/dev/null || fail "this set-up is for Debian and Ubuntu; it needs $*"
+    for package; do
+        dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -x installed >/dev/null ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    echo "Installing ${missing[*]}" >&2
+    ((EUID == 0)) || command -v sudo >/dev/null || fail "install them as root: sudo is missing"
+    as_root apt-get update -qq >&2
+    as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+need_build_packages() {
+    need_packages cmake make gcc libc6-dev pkg-config libsuitesparse-dev libopenblas-dev \
+        liblapacke-dev libhdf5-dev zlib1g-dev libjansson-dev libcsv-dev
+}
+
+need_test_packages() {
+    need_packages libcmocka-dev g++
+}
+
+pip_install() {
+    "$python" -m pip install --quiet --disable-pip-version-check "$@" >&2
+}
+
+# need_python NAME: puts tools/requirements/NAME.txt into .venv.
+need_python() {
+    if ! "$python" -m pip --version &>/dev/null; then
+        need_packages ca-certificates python3 python3-venv
+        python3 -m venv --clear "$root/.venv"
+    fi
+    pip_install -r "$root/tools/requirements/$1.txt"
+}
+
+# build FOLDER [CMAKE_OPTION...]
+build() {
+    local folder=$1
+    shift
+    cmake -S "$root" -B "$folder" --log-level=WARNING "$@" >&2
+    cmake --build "$folder" --parallel "$(nproc)" >&2
+}
