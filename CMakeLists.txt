@@ -41,6 +41,12 @@ foreach(folder base sparse lp backend projection solve io)
   add_subdirectory(src/${folder})
 endforeach()
 
+# libglcnet exports the public header and nothing else.
+add_library(glcnet_library SHARED $<TARGET_OBJECTS:glc_core>)
+target_link_libraries(glcnet_library PRIVATE glc_core)
+target_include_directories(glcnet_library PUBLIC include)
+set_target_properties(glcnet_library PROPERTIES OUTPUT_NAME glcnet)
+
 add_subdirectory(tools/glcnet)
 
 if(GLC_TESTS)

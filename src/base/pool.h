@@ -21,6 +21,13 @@ char *glc_pool_copy_text(glc_pool *pool, const char *text);
 /* Leaves the pool empty and usable. */
 void glc_pool_release(glc_pool *pool);
 
+/* Releases a pool that lies within one of its own allocations. */
+static inline void glc_pool_destroy(const glc_pool *inside)
+{
+    glc_pool pool = *inside;
+    glc_pool_release(&pool);
+}
+
 static inline glc_code glc_pool_status(const glc_pool *pool, glc_error *err)
 {
     if (pool->refused_bytes == 0)

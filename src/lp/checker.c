@@ -109,18 +109,12 @@ static void multiply(glc_checker *checker, const double *x, const double *y)
     }
 }
 
-/* The bound that a multiplier points at: infinite where its sign is forbidden. */
-static double pointed_bound(double multiplier, double lower, double upper)
-{
-    return multiplier > 0 ? glc_bound(lower) : multiplier < 0 ? glc_bound(upper) : 0;
-}
-
 static bool signs_are_allowed(const glc_instance *lp, int32_t rows, double sign, const double *y)
 {
     bool allowed = true;
     for (int32_t i = 0; i < rows; i++)
         allowed &= isfinite(y[i]) &&
-                   isfinite(pointed_bound(sign * y[i], lp->row_lower[i], lp->row_upper[i]));
+                   isfinite(glc_pointed_bound(sign * y[i], lp->row_lower[i], lp->row_upper[i]));
     return allowed;
 }
 
@@ -160,7 +154,7 @@ static struct side judge_rows(const glc_checker *checker, const glc_instance *lp
         r_squares += r * r;
         b_squares += b * b;
         side.error = worst(side.error, r / (by_terms < by_value ? by_terms : by_value));
-        side.dual_objective += sign * y[i] * pointed_bound(sign * y[i], lower, upper);
+        side.dual_objective += sign * y[i] * glc_pointed_bound(sign * y[i], lower, upper);
         side.hidden_gap += fabs(y[i]) * r;
     }
     side.error = worst(side.error, sqrt(r_squares) / (1 + sqrt(b_squares)));
@@ -174,7 +168,7 @@ static struct side judge_columns(const glc_checker *checker, const glc_instance 
     double s_squares = 0, c_squares = 0, sign = glc_sign(lp->sense);
     for (int32_t j = 0; j < checker->a->cols; j++) {
         double z = sign * (lp->c[j] - checker->col_sum[j]);
-        double bound = pointed_bound(z, lp->col_lower[j], lp->col_upper[j]);
+        double bound = glc_pointed_bound(z, lp->col_lower[j], lp->col_upper[j]);
         c_squares += lp->c[j] * lp->c[j];
         if (fabs(bound - x[j]) <= 1e3 * (1 + fabs(x[j]))) {
             side.dual_objective += z * bound;
@@ -253,10 +247,10 @@ bool glc_check_infeasible(glc_checker *checker, const glc_instance *lp, const do
         return false;
     multiply(checker, checker->zeros, y);
     for (int32_t i = 0; i < a->rows; i++)
-        add_term(&test, y[i] * pointed_bound(y[i], lp->row_lower[i], lp->row_upper[i]));
+        add_term(&test, y[i] * glc_pointed_bound(y[i], lp->row_lower[i], lp->row_upper[i]));
     for (int32_t j = 0; j < a->cols; j++) {
         double z = -checker->col_sum[j];
-        double bound = pointed_bound(z, lp->col_lower[j], lp->col_upper[j]);
+        double bound = glc_pointed_bound(z, lp->col_lower[j], lp->col_upper[j]);
         add_term(&test, isfinite(bound) ? z * bound : 0);
         add_violation(&test, isfinite(bound) ? 0 : fabs(z), checker->col_size[j]);
     }
@@ -266,16 +260,13 @@ bool glc_check_infeasible(glc_checker *checker, const glc_instance *lp, const do
 
 static bool heads_for_a_bound(double movement, double lower, double upper)
 {
-    return movement != 0 && isfinite(pointed_bound(-movement, lower, upper));
+    return movement != 0 && isfinite(glc_pointed_bound(-movement, lower, upper));
 }
 
-bool glc_check_unbounded(glc_checker *checker, const glc_instance *lp, const double *x,
-                         const double *ray, double tolerance)
+bool glc_check_improving(glc_checker *checker, const glc_instance *lp, const double *ray)
 {
     const glc_sparse *a = checker->a;
     struct ray_test test = {0};
-    if (!(glc_check_point(checker, lp, x, checker->zeros).primal_error <= tolerance))
-        return false;
     for (int32_t j = 0; j < a->cols; j++) {
         if (!isfinite(ray[j]) || heads_for_a_bound(ray[j], lp->col_lower[j], lp->col_upper[j]))
             return false;
@@ -288,4 +279,11 @@ bool glc_check_unbounded(glc_checker *checker, const glc_instance *lp, const dou
         add_violation(&test, blocked ? fabs(movement) : 0, checker->row_size[i]);
     }
     return ray_holds(&test);
+}
+
+bool glc_check_unbounded(glc_checker *checker, const glc_instance *lp, const double *x,
+                         const double *ray, double tolerance)
+{
+    return glc_check_point(checker, lp, x, checker->zeros).primal_error <= tolerance &&
+           glc_check_improving(checker, lp, ray);
 }

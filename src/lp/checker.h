@@ -38,6 +38,9 @@ glc_quality glc_check_point(glc_checker *checker, const glc_instance *lp, const 
 bool glc_check_infeasible(glc_checker *checker, const glc_instance *lp, const double *y,
                           double *strength);
 
+/* Whether `ray` would improve any feasible point for ever. */
+bool glc_check_improving(glc_checker *checker, const glc_instance *lp, const double *ray);
+
 /* Whether x is feasible within the tolerance and `ray` improves it for ever. */
 bool glc_check_unbounded(glc_checker *checker, const glc_instance *lp, const double *x,
                          const double *ray, double tolerance);

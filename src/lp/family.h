@@ -28,6 +28,12 @@ static inline double glc_bound(double given)
     return given >= GLC_INFINITY ? INFINITY : given <= -GLC_INFINITY ? -INFINITY : given;
 }
 
+/* The bound that a multiplier points at: infinite where its sign is forbidden. */
+static inline double glc_pointed_bound(double multiplier, double lower, double upper)
+{
+    return multiplier > 0 ? glc_bound(lower) : multiplier < 0 ? glc_bound(upper) : 0;
+}
+
 static inline double glc_clip(double value, double lower, double upper)
 {
     return value < lower ? lower : value > upper ? upper : value;

@@ -59,6 +59,5 @@ void glc_results_destroy(glc_results *results)
         return;
     for (int64_t i = 0; i < results->count; i++)
         free(results->ray[i]);
-    glc_pool pool = ((struct owned_results *)results)->pool;
-    glc_pool_release(&pool);
+    glc_pool_destroy(&((struct owned_results *)results)->pool);
 }

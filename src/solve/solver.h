@@ -9,6 +9,8 @@
 glc_code glc_solver_borrow(const glc_sparse *a, const glc_options *options, glc_solver **solver,
                            glc_error *err);
 
+const glc_sparse *glc_solver_matrix(const glc_solver *solver);
+
 /* Told how many instances have ended, after every few steps: often, and one call at a time. */
 typedef struct glc_progress {
     void (*report)(void *context, int64_t done);

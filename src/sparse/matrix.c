@@ -152,6 +152,11 @@ GLC_CLONED static void run_add(int64_t length, const double *values, double fact
         x[k] += factor * values[k];
 }
 
+double glc_norm(const double *x, int64_t count)
+{
+    return sqrt(run_dot(count, x, x));
+}
+
 double glc_row_dot(const glc_sparse *a, int32_t i, const double *x)
 {
     int64_t first = a->start[i], run = glc_dense_run(a, i);

@@ -19,6 +19,12 @@ static inline int64_t glc_nonzeros(const glc_sparse *a)
     return a->start[a->rows];
 }
 
+/* Whether dense matrix products beat sparse ones on it. */
+static inline bool glc_is_dense(const glc_sparse *a)
+{
+    return (double)glc_nonzeros(a) > 0.15 * a->rows * a->cols;
+}
+
 /* Room for `capacity` entries, with every row empty. */
 glc_code glc_sparse_reserve(glc_pool *pool, int32_t rows, int32_t cols, int64_t capacity,
                             glc_sparse *a, glc_error *err);
@@ -44,6 +50,8 @@ static inline int64_t glc_dense_run(const glc_sparse *a, int32_t i)
         return 0;
     return index[length - 1] - index[0] == length - 1 ? length : length - 1;
 }
+
+double glc_norm(const double *x, int64_t count);
 
 /* Row i times x. */
 double glc_row_dot(const glc_sparse *a, int32_t i, const double *x);

@@ -1,0 +1,20 @@
+#include "backend/plugin.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+glc_code glc_load_cuda_backend(const glc_backend **backend, glc_error *err)
+{
+    const char *chosen = secure_getenv("GLC_CUDA_PLUGIN");
+    const char *path = chosen ? chosen : "$ORIGIN/libglcnet_cuda.so";
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    const glc_plugin *plugin = library ? dlsym(library, "glc_plugin_entry") : NULL;
+    if (!plugin)
+        return GLC_FAIL(err, GLC_DEVICE_FAILED, "the CUDA plug-in did not load: %s", dlerror());
+    if (strcmp(plugin->version, glc_version()) != 0)
+        return GLC_FAIL(err, GLC_DEVICE_FAILED, "the CUDA plug-in is from glcnet %s, not %s",
+                        plugin->version, glc_version());
+    *backend = plugin->backend;
+    return GLC_OK;
+}

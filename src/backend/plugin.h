@@ -1,0 +1,17 @@
+/* The CUDA back end is a plug-in, so that one build also starts at once where there is no CUDA. */
+#ifndef GLC_BACKEND_PLUGIN_H
+#define GLC_BACKEND_PLUGIN_H
+
+#include "backend/backend.h"
+
+/* What the plug-in exports, as `glc_plugin_entry`. */
+typedef struct glc_plugin {
+    const char *version; /* must equal the library's */
+    const glc_backend *backend;
+} glc_plugin;
+
+/* Loads the file that GLC_CUDA_PLUGIN names, or else libglcnet_cuda.so from the loader's search
+ * path, which starts beside the program or library. It stays loaded. */
+glc_code glc_load_cuda_backend(const glc_backend **backend, glc_error *err);
+
+#endif

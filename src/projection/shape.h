@@ -1,0 +1,20 @@
+/* What the bounds of a family's instances have in common. It settles which rows need a slack. */
+#ifndef GLC_PROJECTION_SHAPE_H
+#define GLC_PROJECTION_SHAPE_H
+
+#include "lp/family.h"
+
+/* Flags for a row or a column, each set if it holds in any instance seen. */
+enum {
+    GLC_OPEN = 1,   /* the lower bound is below the upper one */
+    GLC_BOUNDED = 2 /* one of them is finite */
+};
+
+typedef struct glc_shape {
+    uint8_t *row, *col;
+} glc_shape;
+
+/* Adds the family's instances to the shape, and sets `grew` if that changes it. */
+glc_code glc_shape_widen(glc_shape *shape, glc_family *family, bool *grew, glc_error *err);
+
+#endif

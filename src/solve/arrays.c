@@ -1,0 +1,94 @@
+/* glc_solve: the caller's arrays as a family, and one glc_results as the sink. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "lp/results.h"
+#include "solve/solver.h"
+
+struct array_family {
+    glc_family head;
+    glc_vector part[GLC_PARTS];
+};
+
+static glc_code read_block(glc_family *family, glc_block *block, glc_error *err)
+{
+    (void)err;
+    const glc_vector *part = ((struct array_family *)family)->part;
+    for (glc_part p = 0; p < GLC_PARTS; p++)
+        block->part[p] =
+            (glc_vector){part[p].values + block->first * part[p].stride, part[p].stride};
+    return GLC_OK;
+}
+
+/* Checks the stride of a part that was given, and fills one that was not. */
+static glc_code complete_part(glc_pool *pool, struct array_family *family, glc_part p,
+                              glc_error *err)
+{
+    glc_vector *part = &family->part[p];
+    int32_t length = glc_part_length(p, &family->head.a);
+    if (part->values) {
+        family->head.varying[p].count = part->stride ? length : 0;
+        if (part->stride == 0 || part->stride >= length)
+            return GLC_OK;
+        return GLC_FAIL(err, GLC_BAD_INPUT,
+                        "the stride of %s is %" PRId64 ": it must be 0 or at least %d",
+                        glc_part_name(p), part->stride, length);
+    }
+    double *defaults = GLC_NEW(pool, double, length);
+    GLC_PASS(glc_pool_status(pool, err));
+    for (int32_t k = 0; k < length; k++)
+        defaults[k] = glc_part_default(p);
+    *part = (glc_vector){defaults, 0};
+    return GLC_OK;
+}
+
+static void copy_rows(void *all, int64_t first, const void *some, int64_t count, size_t row_size)
+{
+    memcpy((char *)all + (size_t)first * row_size, some, (size_t)count * row_size);
+}
+
+static glc_code collect(void *context, int64_t first, const glc_results *some, glc_error *err)
+{
+    glc_results *all = context;
+    int64_t count = some->count;
+    copy_rows(all->status, first, some->status, count, sizeof(glc_status));
+    copy_rows(all->x, first, some->x, count, sizeof(double) * (size_t)all->cols);
+    copy_rows(all->y, first, some->y, count, sizeof(double) * (size_t)all->rows);
+    copy_rows(all->objective, first, some->objective, count, sizeof(double));
+    copy_rows(all->dual_objective, first, some->dual_objective, count, sizeof(double));
+    copy_rows(all->error, first, some->error, count, sizeof(double));
+    copy_rows(all->iterations, first, some->iterations, count, sizeof(int64_t));
+    for (int64_t i = 0; i < count; i++)
+        if (some->ray[i])
+            GLC_PASS(glc_results_set_ray(all, first + i, some->ray[i], err));
+    return GLC_OK;
+}
+
+glc_code glc_solve(glc_solver *solver, const glc_batch *batch, glc_results **results,
+                   glc_error *err)
+{
+    glc_code st = GLC_OK;
+    glc_pool pool = {0};
+    const glc_sparse *a = glc_solver_matrix(solver);
+    struct array_family family = {
+        .head = {.a = *a, .sense = batch->sense, .count = batch->count, .read = read_block},
+        .part = {batch->c, batch->row_lower, batch->row_upper, batch->col_lower, batch->col_upper,
+                 batch->offset}};
+    *results = NULL;
+    if (batch->count < 0)
+        return GLC_FAIL(err, GLC_BAD_INPUT, "a batch cannot hold %" PRId64 " instances",
+                        batch->count);
+    if (batch->sense != GLC_MINIMISE && batch->sense != GLC_MAXIMISE)
+        return GLC_FAIL(err, GLC_BAD_INPUT, "the sense must be GLC_MINIMISE or GLC_MAXIMISE");
+    for (glc_part p = 0; p < GLC_PARTS; p++)
+        GLC_TRY(complete_part(&pool, &family, p, err));
+    GLC_TRY(glc_results_create(batch->count, a->rows, a->cols, results, err));
+    GLC_TRY(glc_solve_family(solver, &family.head, &(glc_sink){collect, *results}, NULL, err));
+done:
+    if (st != GLC_OK) {
+        glc_results_destroy(*results);
+        *results = NULL;
+    }
+    glc_pool_release(&pool);
+    return st;
+}

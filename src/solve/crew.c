@@ -1,0 +1,91 @@
+#include "solve/crew.h"
+
+#include <stdlib.h>
+
+#include "backend/plugin.h"
+
+static void close_slots(glc_crew *crew)
+{
+    for (int i = 0; i < crew->engines; i++)
+        if (crew->slots[i])
+            crew->projector->backend->close(crew->slots[i]);
+    free((void *)crew->slots);
+    *crew = (glc_crew){.projector = crew->projector};
+}
+
+void glc_crew_dismiss(glc_crew *crew)
+{
+    close_slots(crew);
+    if (crew->projector)
+        crew->projector->backend->release(crew->projector);
+    crew->projector = NULL;
+}
+
+static glc_spread spread_over(const glc_projector *projector, int64_t threads, int64_t count)
+{
+    int64_t engines = projector->engines ? projector->engines : threads;
+    engines = engines < count ? engines : count;
+    int64_t share = (count + engines - 1) / engines;
+    return (glc_spread){(int)engines, share < projector->width ? (int)share : projector->width};
+}
+
+static glc_code open_slots(glc_crew *crew, glc_spread spread, glc_error *err)
+{
+    if (spread.engines <= crew->engines && spread.width <= crew->width)
+        return GLC_OK;
+    close_slots(crew);
+    crew->slots = (glc_slots **)calloc((size_t)spread.engines, sizeof(glc_slots *));
+    if (!crew->slots)
+        return GLC_FAIL(err, GLC_NO_MEMORY, "out of memory");
+    crew->engines = spread.engines;
+    crew->width = spread.width;
+    for (int i = 0; i < crew->engines; i++)
+        GLC_PASS(crew->projector->backend->open(crew->projector, crew->width, &crew->slots[i], err));
+    return GLC_OK;
+}
+
+static glc_code ready_on(glc_crew *crew, const glc_backend *backend, const glc_equations *equations,
+                         const glc_options *options, int64_t count, glc_spread *spread,
+                         glc_error *err)
+{
+    glc_code st = GLC_OK;
+    if (!crew->projector || crew->projector->backend != backend) {
+        glc_crew_dismiss(crew);
+        GLC_TRY(backend->prepare(equations, options, &crew->projector, err));
+    }
+    *spread = spread_over(crew->projector, options->threads, count);
+    GLC_TRY(open_slots(crew, *spread, err));
+done:
+    if (st != GLC_OK)
+        glc_crew_dismiss(crew);
+    return st;
+}
+
+static glc_code ready_on_gpu(glc_crew *crew, const glc_equations *equations,
+                             const glc_options *options, int64_t count, glc_spread *spread,
+                             glc_error *err)
+{
+    const glc_backend *cuda;
+    GLC_PASS(glc_load_cuda_backend(&cuda, err));
+    return ready_on(crew, cuda, equations, options, count, spread, err);
+}
+
+/* Whether the CPU would need several times as long as a GPU takes to start. */
+static bool repays_a_gpu(const glc_equations *equations, const glc_options *options, int64_t count)
+{
+    const double typical_steps = 4000, cost_per_second = 5e10, seconds = 3;
+    double cost = glc_cpu_step_cost(equations, options) * typical_steps * (double)count;
+    return count >= 16 * options->threads &&
+           cost > seconds * cost_per_second * (double)options->threads;
+}
+
+glc_code glc_crew_ready(glc_crew *crew, const glc_equations *equations, const glc_options *options,
+                        int64_t count, glc_spread *spread, glc_error *note, glc_error *err)
+{
+    if (options->device == GLC_DEVICE_CUDA)
+        return ready_on_gpu(crew, equations, options, count, spread, err);
+    if (options->device == GLC_DEVICE_AUTO && repays_a_gpu(equations, options, count) &&
+        ready_on_gpu(crew, equations, options, count, spread, note) == GLC_OK)
+        return GLC_OK;
+    return ready_on(crew, &glc_cpu_backend, equations, options, count, spread, err);
+}

@@ -1,0 +1,44 @@
+/* Hands out a family's instances to any number of threads, and passes their results to the sink a
+ * block at a time. Only blocks with an instance in flight are in memory. */
+#ifndef GLC_SOLVE_FEED_H
+#define GLC_SOLVE_FEED_H
+
+#include <omp.h>
+
+#include "solve/solver.h"
+
+typedef struct glc_feed {
+    glc_family *family;
+    const glc_sink *sink;
+    const glc_progress *progress;
+    omp_lock_t lock;
+    struct glc_parcel *newest; /* heads the list of unfinished blocks */
+    int64_t taken, done;
+    glc_code failure; /* the first; it stops the feed */
+    glc_error cause;
+} glc_feed;
+
+/* An instance in flight. Its results go into row `row` of `results`. */
+typedef struct glc_ticket {
+    glc_instance lp;
+    glc_results *results;
+    int64_t row;
+    struct glc_parcel *parcel;
+} glc_ticket;
+
+void glc_feed_open(glc_feed *feed, glc_family *family, const glc_sink *sink,
+                   const glc_progress *progress);
+
+/* Takes up to `wanted` instances, and returns how many: 0 at the end or after a failure. */
+int glc_feed_take(glc_feed *feed, int wanted, glc_ticket *tickets);
+
+/* Gives back `count` instances whose results are in place, and reports progress. Returns false once
+ * any thread has failed. */
+bool glc_feed_finish(glc_feed *feed, int count, const glc_ticket *tickets);
+
+void glc_feed_fail(glc_feed *feed, glc_code code, const glc_error *cause);
+
+/* Returns the first failure. */
+glc_code glc_feed_close(glc_feed *feed, glc_error *err);
+
+#endif
