@@ -2,8 +2,7 @@
  *
  *     outputs + inflows - outflows = load                  for each bus
  *     flow - (angle[from] - angle[to]) / reactance = 0     for each branch */
-#include <stdio.h>
-
+#include "base/format.h"
 #include "lp/generate/prototype.h"
 
 static const double base_mva = 100;
@@ -25,22 +24,6 @@ static void draw(const glc_prototype *p, glc_random *random, double *const part[
     }
 }
 
-static char *label(glc_prototype *p, const char *kind, const char *id)
-{
-    int size = snprintf(NULL, 0, "%s_%s", kind, id) + 1;
-    char *text = GLC_NEW(&p->pool, char, size);
-    if (text)
-        snprintf(text, (size_t)size, "%s_%s", kind, id);
-    return text;
-}
-
-static char *numbered_label(glc_prototype *p, const char *kind, int32_t index)
-{
-    char number[16];
-    snprintf(number, sizeof number, "%d", index + 1);
-    return label(p, kind, number);
-}
-
 static void define_column(glc_prototype *p, int32_t col, char *name, double lower, double upper)
 {
     p->family.col_names[col] = name;
@@ -56,7 +39,7 @@ static int32_t angle_column(const glc_grid *grid, int32_t bus)
 static void add_plant(glc_prototype *p, const glc_grid *grid, int32_t k)
 {
     glc_plant plant = grid->plants[k];
-    define_column(p, k, numbered_label(p, "output", k), plant.least / base_mva,
+    define_column(p, k, glc_format_text(&p->pool, "output_%d", k + 1), plant.least / base_mva,
                   plant.most / base_mva);
     p->part[GLC_COST][k] = plant.cost * base_mva;
     glc_prototype_put(p, plant.bus, k, 1);
@@ -67,11 +50,11 @@ static void add_branch(glc_prototype *p, const glc_grid *grid, int32_t k)
     glc_branch branch = grid->branches[k];
     int32_t row = grid->bus_count + k, col = grid->plant_count + k;
     double limit = branch.limit / base_mva;
-    define_column(p, col, numbered_label(p, "flow", k), -limit, limit);
+    define_column(p, col, glc_format_text(&p->pool, "flow_%d", k + 1), -limit, limit);
     glc_prototype_put(p, branch.from, col, -1);
     glc_prototype_put(p, branch.to, col, 1);
 
-    p->family.row_names[row] = numbered_label(p, "branch", k);
+    p->family.row_names[row] = glc_format_text(&p->pool, "branch_%d", k + 1);
     p->part[GLC_ROW_LOWER][row] = p->part[GLC_ROW_UPPER][row] = 0;
     glc_prototype_put(p, row, col, 1);
     glc_prototype_put(p, row, angle_column(grid, branch.from), -1 / branch.reactance);
@@ -83,9 +66,9 @@ static void add_bus(glc_prototype *p, const study *s, int32_t i)
     glc_bus bus = s->grid->buses[i];
     glc_loading l = s->loading;
     double load = bus.load / base_mva;
-    define_column(p, angle_column(s->grid, i), label(p, "angle", bus.id),
+    define_column(p, angle_column(s->grid, i), glc_format_text(&p->pool, "angle_%s", bus.id),
                   bus.is_reference ? 0 : -INFINITY, bus.is_reference ? 0 : INFINITY);
-    p->family.row_names[i] = label(p, "balance", bus.id);
+    p->family.row_names[i] = glc_format_text(&p->pool, "balance_%s", bus.id);
     if (load * l.high == 0 || (l.low == l.high && l.noise == 0))
         p->part[GLC_ROW_LOWER][i] = p->part[GLC_ROW_UPPER][i] = load * l.high;
     else

@@ -39,9 +39,16 @@ void glc_prototype_put(glc_prototype *p, int32_t row, int32_t col, double value)
 
 static char **copy_names(glc_pool *pool, char *const *names, int32_t count)
 {
-    char **copy = names ? GLC_NEW(pool, char *, count) : NULL;
-    for (int32_t i = 0; copy && i < count; i++)
-        copy[i] = glc_pool_copy_text(pool, names[i]);
+    if (!names)
+        return NULL;
+    int64_t size = count;
+    for (int32_t i = 0; i < count; i++)
+        size += (int64_t)strlen(names[i]);
+    char **copy = GLC_NEW(pool, char *, count), *text = GLC_NEW(pool, char, size);
+    for (int32_t i = 0; copy && text && i < count; i++) {
+        copy[i] = text;
+        text = stpcpy(text, names[i]) + 1;
+    }
     return copy;
 }
 

@@ -1,0 +1,131 @@
+#include "io/text/grid.h"
+
+#include "base/format.h"
+#include "io/text/names.h"
+#include "io/text/table.h"
+
+typedef struct reader {
+    glc_pool *pool;
+    glc_names ids;
+    glc_list buses, plants, branches;
+    bool has_reference;
+} reader;
+
+/* A limit may be infinite. */
+static glc_code read_limit(const glc_table_row *row, int c, double *value, glc_error *err)
+{
+    glc_code st = glc_span_number(row->cell[c], value, err);
+    if (st != GLC_OK)
+        glc_add_context(err, "%s", row->columns[c]);
+    else
+        *value = glc_bound(*value);
+    return st;
+}
+
+static glc_code refuse(const glc_table_row *row, int c, const char *reason, glc_error *err)
+{
+    return GLC_FAIL(err, GLC_BAD_INPUT, "%s: '%.*s' %s", row->columns[c], GLC_SHOWN(row->cell[c]),
+                    reason);
+}
+
+static glc_code read_finite(const glc_table_row *row, int c, double *value, glc_error *err)
+{
+    GLC_PASS(read_limit(row, c, value, err));
+    return isfinite(*value) ? GLC_OK : refuse(row, c, "is not finite", err);
+}
+
+static glc_code read_flag(const glc_table_row *row, int c, bool *flag, glc_error *err)
+{
+    glc_span cell = row->cell[c];
+    double value;
+    if (glc_span_number(cell, &value, NULL) != GLC_OK)
+        value = glc_span_is(cell, "true") ? 1 : glc_span_is(cell, "false") ? 0 : NAN;
+    *flag = value == 1;
+    return value == 0 || value == 1 ? GLC_OK : refuse(row, c, "is neither 0 nor 1", err);
+}
+
+static glc_code find_bus(const reader *r, const glc_table_row *row, int c, int32_t *bus,
+                         glc_error *err)
+{
+    *bus = glc_names_find(&r->ids, row->cell[c]);
+    return *bus >= 0 ? GLC_OK : refuse(row, c, "is not an id in buses.csv", err);
+}
+
+static glc_code read_bus(void *context, const glc_table_row *row, glc_error *err)
+{
+    enum { ID, LOAD, IS_REFERENCE };
+    reader *r = context;
+    glc_bus bus = {.id = glc_span_copy(r->pool, row->cell[ID])};
+    if (glc_names_find(&r->ids, row->cell[ID]) >= 0)
+        return refuse(row, ID, "is given twice", err);
+    GLC_PASS(read_finite(row, LOAD, &bus.load, err));
+    GLC_PASS(read_flag(row, IS_REFERENCE, &bus.is_reference, err));
+    if (bus.is_reference && r->has_reference)
+        return refuse(row, ID, "is a second reference bus, but a grid has one", err);
+    r->has_reference = r->has_reference || bus.is_reference;
+    GLC_PASS(glc_names_add(r->pool, &r->ids, row->cell[ID], err));
+    return GLC_APPEND(r->pool, &r->buses, bus, err);
+}
+
+static glc_code read_plant(void *context, const glc_table_row *row, glc_error *err)
+{
+    enum { BUS, LEAST, MOST, COST };
+    reader *r = context;
+    glc_plant plant;
+    GLC_PASS(find_bus(r, row, BUS, &plant.bus, err));
+    GLC_PASS(read_finite(row, LEAST, &plant.least, err));
+    GLC_PASS(read_limit(row, MOST, &plant.most, err));
+    GLC_PASS(read_finite(row, COST, &plant.cost, err));
+    if (plant.most < plant.least)
+        return refuse(row, MOST, "is less than pmin_mw", err);
+    return GLC_APPEND(r->pool, &r->plants, plant, err);
+}
+
+static glc_code read_branch(void *context, const glc_table_row *row, glc_error *err)
+{
+    enum { FROM, TO, REACTANCE, LIMIT };
+    reader *r = context;
+    glc_branch branch;
+    GLC_PASS(find_bus(r, row, FROM, &branch.from, err));
+    GLC_PASS(find_bus(r, row, TO, &branch.to, err));
+    GLC_PASS(read_finite(row, REACTANCE, &branch.reactance, err));
+    GLC_PASS(read_limit(row, LIMIT, &branch.limit, err));
+    if (branch.from == branch.to)
+        return refuse(row, TO, "is also where the branch starts", err);
+    if (isinf(1 / branch.reactance))
+        return refuse(row, REACTANCE, "cannot be divided by: merge the two buses", err);
+    /* MATPOWER writes 0 for a branch that has no limit. */
+    if (branch.limit <= 0)
+        return refuse(row, LIMIT, "is not positive: write inf for no limit", err);
+    return GLC_APPEND(r->pool, &r->branches, branch, err);
+}
+
+static const struct {
+    const char *name, *columns[5];
+    glc_row_reader *read_row;
+} files[GLC_GRID_FILES] = {
+    {"buses.csv", {"id", "load_mw", "is_reference"}, read_bus},
+    {"generators.csv", {"bus", "pmin_mw", "pmax_mw", "cost_per_mwh"}, read_plant},
+    {"branches.csv", {"from", "to", "reactance_pu", "limit_mw"}, read_branch}};
+
+void glc_grid_paths(glc_pool *pool, const char *folder, char *paths[GLC_GRID_FILES])
+{
+    for (int f = 0; f < GLC_GRID_FILES; f++)
+        paths[f] = glc_format_text(pool, "%s/%s", folder, files[f].name);
+}
+
+glc_code glc_grid_read(glc_pool *pool, const char *folder, glc_grid *grid, glc_error *err)
+{
+    reader r = {.pool = pool};
+    char *paths[GLC_GRID_FILES];
+    glc_grid_paths(pool, folder, paths);
+    GLC_PASS(glc_pool_status(pool, err));
+    for (int f = 0; f < GLC_GRID_FILES; f++) {
+        GLC_PASS(glc_table_read(paths[f], files[f].columns, files[f].read_row, &r, err));
+        if (!r.has_reference)
+            return GLC_FAIL(err, GLC_BAD_INPUT, "%s: no bus has is_reference 1", paths[f]);
+    }
+    *grid = (glc_grid){r.buses.count, r.plants.count, r.branches.count,
+                       r.buses.items, r.plants.items, r.branches.items};
+    return glc_pool_status(pool, err);
+}

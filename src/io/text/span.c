@@ -1,0 +1,54 @@
+#include "io/text/span.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { NUMBER_LIMIT = 400 }; /* room for any double printed with %f */
+
+glc_span glc_span_of(const char *text)
+{
+    return (glc_span){text, (int)strlen(text)};
+}
+
+glc_span glc_span_trim(glc_span span)
+{
+    while (span.length > 0 && glc_is_blank(span.text[0]))
+        span = (glc_span){span.text + 1, span.length - 1};
+    while (span.length > 0 && glc_is_blank(span.text[span.length - 1]))
+        span.length--;
+    return span;
+}
+
+char *glc_span_copy(glc_pool *pool, glc_span span)
+{
+    char *copy = GLC_NEW(pool, char, span.length + 1);
+    return copy ? memcpy(copy, span.text, (size_t)span.length) : NULL;
+}
+
+bool glc_span_is(glc_span span, const char *word)
+{
+    return strlen(word) == (size_t)span.length && strncasecmp(span.text, word, strlen(word)) == 0;
+}
+
+glc_code glc_span_number(glc_span span, double *value, glc_error *err)
+{
+    if (span.length == 0)
+        return GLC_FAIL(err, GLC_BAD_INPUT, "a number is missing");
+    char text[NUMBER_LIMIT + 1], *end;
+    int length = 0;
+    /* Stopping at an x keeps strtod from reading hexadecimal. */
+    for (; length < span.length && length < NUMBER_LIMIT; length++) {
+        char c = span.text[length];
+        if (c == 'x' || c == 'X')
+            break;
+        text[length] = (char)(c == 'd' || c == 'D' ? 'e' : c);
+    }
+    text[length] = '\0';
+    *value = strtod(text, &end);
+    if (end - text == span.length && !isnan(*value))
+        return GLC_OK;
+    return GLC_FAIL(err, GLC_BAD_INPUT, "'%.*s' is not a number%s", GLC_SHOWN(span),
+                    *end == ',' ? ": use a decimal point, and no thousands separator" : "");
+}

@@ -1,0 +1,23 @@
+/* CSV tables whose columns are found by name. */
+#ifndef GLC_IO_TEXT_TABLE_H
+#define GLC_IO_TEXT_TABLE_H
+
+#include "io/text/span.h"
+
+enum { GLC_TABLE_MOST_COLUMNS = 8 };
+
+/* One row's cells, trimmed, in the order of `columns`. They last for the call. */
+typedef struct glc_table_row {
+    const char *const *columns;
+    glc_span cell[GLC_TABLE_MOST_COLUMNS];
+} glc_table_row;
+
+typedef glc_code glc_row_reader(void *context, const glc_table_row *row, glc_error *err);
+
+/* Calls `read_row` for each row under the header that is not empty, and gives its errors the path
+ * and the line. The header is the first line that has all of `columns`, a list that ends in NULL,
+ * between commas, semicolons or tabs. Other columns are ignored. */
+glc_code glc_table_read(const char *path, const char *const *columns, glc_row_reader *read_row,
+                        void *context, glc_error *err);
+
+#endif
