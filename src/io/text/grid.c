@@ -108,18 +108,19 @@ static const struct {
     {"generators.csv", {"bus", "pmin_mw", "pmax_mw", "cost_per_mwh"}, read_plant},
     {"branches.csv", {"from", "to", "reactance_pu", "limit_mw"}, read_branch}};
 
-void glc_grid_paths(glc_pool *pool, const char *folder, char *paths[GLC_GRID_FILES])
+glc_code glc_grid_paths(glc_pool *pool, const char *folder, char *paths[GLC_GRID_FILES],
+                        glc_error *err)
 {
     for (int f = 0; f < GLC_GRID_FILES; f++)
         paths[f] = glc_format_text(pool, "%s/%s", folder, files[f].name);
+    return glc_pool_status(pool, err);
 }
 
 glc_code glc_grid_read(glc_pool *pool, const char *folder, glc_grid *grid, glc_error *err)
 {
     reader r = {.pool = pool};
     char *paths[GLC_GRID_FILES];
-    glc_grid_paths(pool, folder, paths);
-    GLC_PASS(glc_pool_status(pool, err));
+    GLC_PASS(glc_grid_paths(pool, folder, paths, err));
     for (int f = 0; f < GLC_GRID_FILES; f++) {
         GLC_PASS(glc_table_read(paths[f], files[f].columns, files[f].read_row, &r, err));
         if (!r.has_reference)

@@ -6,8 +6,9 @@
 
 enum { GLC_GRID_FILES = 3 };
 
-/* The files that are read, in the pool. They are NULL if it has failed. */
-void glc_grid_paths(glc_pool *pool, const char *folder, char *paths[GLC_GRID_FILES]);
+/* The files that are read, in the pool. */
+glc_code glc_grid_paths(glc_pool *pool, const char *folder, char *paths[GLC_GRID_FILES],
+                        glc_error *err);
 
 /* The grid's arrays belong to the pool. */
 glc_code glc_grid_read(glc_pool *pool, const char *folder, glc_grid *grid, glc_error *err);
