@@ -58,3 +58,9 @@ build() {
     cmake -S "$root" -B "$folder" --log-level=WARNING "$@" >&2
     cmake --build "$folder" --parallel "$(nproc)" >&2
 }
+
+# run_benchmark PYTHON MODULE [ARGUMENT...]: OpenBLAS picks its own kernels, on both sides.
+run_benchmark() {
+    exec env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE \
+        PYTHONPATH="$root/tools${PYTHONPATH:+:$PYTHONPATH}" "$1" -u -m "benchmark.$2" "${@:3}"
+}

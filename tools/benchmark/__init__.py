@@ -1,0 +1,1 @@
+"""Times glcnet beside other solvers, and recomputes every proof without its code."""

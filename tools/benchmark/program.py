@@ -1,0 +1,101 @@
+"""Runs the glcnet program, timed as a whole process."""
+
+from __future__ import annotations
+
+import json
+import subprocess
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .audit import Audit, audit
+from .machine import pinned
+from .problem import Batch
+
+SEED = 1
+
+
+class ProgramError(Exception):
+    """glcnet failed, or was stopped at its time limit."""
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    summary: dict[str, Any]
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        """How the one family was solved."""
+        facts: dict[str, Any] = self.summary["families"][0]
+        return facts
+
+    @property
+    def seconds_each(self) -> float:
+        return self.seconds / int(self.summary["instances"])
+
+    @property
+    def steps_each(self) -> float:
+        return float(self.summary["iterations"] / self.summary["instances"])
+
+    @property
+    def flop_rate(self) -> float:
+        """Of the projections, over all the time spent stepping."""
+        flops = self.summary["iterations"] * self.facts["step_flops"]
+        return float(flops / self.facts["stepping_seconds"])
+
+
+@dataclass(frozen=True)
+class Program:
+    path: Path
+    folder: Path
+    """Where batches and results go, each replacing the last."""
+    tolerance: float = 1e-6
+    options: Sequence[str] = ()
+    limit: float | None = None
+
+    @property
+    def results(self) -> Path:
+        return self.folder / "results.h5"
+
+    def generate(self, family: Sequence[str], count: int) -> Batch:
+        path = self.folder / "batch.h5"
+        path.unlink(missing_ok=True)
+        self._run(["generate", *family, "--count", count, "--seed", SEED, "-o", path], allowed=(0,))
+        return Batch(path)
+
+    def solve(self, batch: Batch, cores: Sequence[int], device: str, repeats: int) -> Run:
+        """The run whose time is the median."""
+        arguments = ["solve", batch.path, "-o", self.results, "--json", "--device", device]
+        arguments += ["--tolerance", self.tolerance, *self.options]
+        runs = []
+        for _ in range(repeats):
+            self.results.unlink(missing_ok=True)
+            with pinned(cores):
+                start = time.perf_counter()
+                summary = self._run(arguments, allowed=(0, 1))
+                runs.append(Run(time.perf_counter() - start, json.loads(summary)))
+        return sorted(runs, key=lambda run: run.seconds)[repeats // 2]
+
+    def audit(self, batch: Batch) -> Audit:
+        """Of the last run."""
+        return audit(batch, self.results, self.tolerance)
+
+    def _run(self, arguments: Sequence[object], allowed: tuple[int, ...]) -> str:
+        command = [str(word) for word in (self.path, *arguments)]
+        try:
+            process = subprocess.run(command, capture_output=True, timeout=self.limit, check=False)
+        except subprocess.TimeoutExpired as late:
+            raise ProgramError(
+                f"stopped at {late.timeout:.0f} s {_last_line(late.stderr)}"
+            ) from None
+        if process.returncode not in allowed:
+            raise ProgramError(f"exit status {process.returncode} {_last_line(process.stderr)}")
+        return process.stdout.decode()
+
+
+def _last_line(output: bytes | None) -> str:
+    lines = (output or b"").decode(errors="replace").strip().splitlines()
+    return f"({lines[-1].strip()})" if lines else ""

@@ -1,0 +1,60 @@
+"""The work that can be measured, by name."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+DENSE_SIZES = [
+    *("500/400/0", "500/0/400", "500/200/200"),
+    *("1000/600/0", "1000/0/600", "1000/300/300"),
+    *("2000/1600/0", "2000/0/1600", "2000/800/800"),
+]
+GRIDS = ["case118_ieee", "case1354_pegase", "case2869_pegase", "case9241_pegase"]
+OVERLOAD = "0.8:1.2"  # Makes about a tenth of case1354's instances infeasible.
+SCALING = "two-threads"
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    family: tuple[str, ...]
+    """The arguments of `glcnet generate`."""
+    count: int
+    tolerance: float = 1e-6
+
+
+def all_rows(data: Path | None) -> list[Row]:
+    return [
+        *(Row(f"dense-{size}", ("dense", size), 256) for size in DENSE_SIZES),
+        Row("dense-1000/300/300@1e-4", ("dense", "1000/300/300"), 256, tolerance=1e-4),
+        Row("transport", ("transport",), 4096),
+        Row("multicommodity", ("multicommodity",), 2048),
+        Row("assignment-50x40", ("assignment", "50x40"), 4096),
+        *(_rows_from(data) if data else []),
+        Row(SCALING, ("dense", "1000/300/300"), 256),
+    ]
+
+
+def _rows_from(data: Path) -> list[Row]:
+    grids = {grid.split("_")[0]: ("dispatch", str(data / "grids" / grid)) for grid in GRIDS}
+    models = sorted((data / "netlib").glob("*.mps.gz"))
+    return [
+        *(Row(f"dispatch-{name}", family, 8192) for name, family in grids.items()),
+        Row("dispatch-case1354-overloaded", (*grids["case1354"], "--load", OVERLOAD), 8192),
+        *(Row(f"perturb-{m.name.split('.')[0]}", ("perturb", str(m)), 4096) for m in models),
+    ]
+
+
+def select(patterns: Sequence[str], data: Path | None) -> list[Row]:
+    """The rows that the shell patterns name, in the patterns' order."""
+    rows, chosen = all_rows(data), []
+    for pattern in patterns:
+        matches = [row for row in rows if fnmatchcase(row.name, pattern)]
+        if not matches:
+            hint = "" if data else "; dispatch and perturb rows need --data"
+            raise ValueError(f"no row is named '{pattern}'{hint}")
+        chosen += matches
+    return list(dict.fromkeys(chosen))
