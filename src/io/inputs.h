@@ -27,6 +27,9 @@ glc_code glc_inputs_open(glc_inputs *inputs, const char *path, glc_error *err);
 /* Appends a family, copying the texts. The list owns the family, even on failure. */
 glc_code glc_inputs_append(glc_inputs *inputs, const glc_input *input, glc_error *err);
 
+/* Fails if two families have one name, so that a results file could not tell them apart. */
+glc_code glc_inputs_check_names(const glc_inputs *inputs, glc_error *err);
+
 void glc_inputs_release(glc_inputs *inputs);
 
 #endif

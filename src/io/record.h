@@ -4,6 +4,9 @@
 
 #include "base/setting.h"
 
+/* The setting that names the file to write. It is left out of the record. */
+#define GLC_OUTPUT_SETTING "output"
+
 /* A table of settings and the struct that it describes. A list of them ends with {0}. */
 typedef struct glc_settings {
     const glc_setting *table;

@@ -1,0 +1,131 @@
+#include "io/hdf5/batch_writer.h"
+
+#include "io/hdf5/attribute.h"
+#include "io/hdf5/file.h"
+#include "io/hdf5/names.h"
+#include "io/hdf5/part_reader.h"
+#include "io/selection.h"
+
+/* The entries of a part that are written for each instance. */
+struct column_set {
+    glc_selection entries;
+    glc_array array; /* absent if the part is shared */
+};
+
+static glc_code write_dense(hid_t file, const glc_sparse *a, glc_error *err)
+{
+    glc_code st = GLC_OK;
+    glc_pool pool = {0};
+    double *dense = GLC_NEW(&pool, double, (int64_t)a->rows * a->cols);
+    GLC_TRY(glc_pool_status(&pool, err));
+    glc_sparse_expand(a, dense);
+    st =
+        glc_array_save(file, "A", H5T_NATIVE_DOUBLE, glc_table_shape(a->rows, a->cols), dense, err);
+done:
+    glc_pool_release(&pool);
+    return st;
+}
+
+static glc_code write_sparse(hid_t file, const glc_sparse *a, glc_error *err)
+{
+    const glc_shape entries = glc_vector_shape(glc_nonzeros(a));
+    const int64_t shape[] = {a->rows, a->cols};
+    GLC_H5_LOCAL group = H5Gcreate2(file, "A", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+    if (group < 0)
+        return GLC_H5_FAIL(err, "'A'");
+    GLC_PASS(glc_attribute_write(group, "shape", H5T_NATIVE_INT64, 2, shape, err));
+    GLC_PASS(glc_attribute_write_text(group, "format", "csr", err));
+    GLC_PASS(glc_array_save(group, "data", H5T_NATIVE_DOUBLE, entries, a->value, err));
+    GLC_PASS(glc_array_save(group, "indices", H5T_NATIVE_INT32, entries, a->index, err));
+    return glc_array_save(group, "indptr", H5T_NATIVE_INT64, glc_vector_shape(a->rows + 1),
+                          a->start, err);
+}
+
+/* In whichever form is smaller: 8 bytes for each place, or 12 for each nonzero. */
+static glc_code write_matrix(hid_t file, const glc_sparse *a, glc_error *err)
+{
+    bool dense = 2 * (int64_t)a->rows * a->cols < 3 * glc_nonzeros(a);
+    return dense ? write_dense(file, a, err) : write_sparse(file, a, err);
+}
+
+static glc_selection varying_entries(const glc_family *family, glc_part part)
+{
+    bool any_varies = false;
+    for (glc_part p = 0; p < GLC_PARTS; p++)
+        any_varies |= family->varying[p].count > 0;
+    /* Only a varying part can tell how many instances there are. */
+    if (part == GLC_OFFSET)
+        return (glc_selection){family->varying[part].count || (!any_varies && family->count > 1),
+                               NULL};
+    return (glc_selection){family->varying[part].count, family->varying[part].index};
+}
+
+/* Writes what is shared of a part, and makes the dataset for the rest. */
+static glc_code lay_out_part(hid_t file, const glc_family *family, glc_part part,
+                             const double *first_instance, struct column_set *set, glc_error *err)
+{
+    const glc_selection entries = set->entries = varying_entries(family, part);
+    const glc_part_members members = glc_members_of(part);
+    const char *name = glc_part_name(part);
+    glc_shape shared = glc_vector_shape(glc_part_length(part, &family->a));
+    glc_shape varying = glc_table_shape(family->count, entries.count);
+    if (part == GLC_OFFSET)
+        shared.rank = 0, varying.rank = 1;
+    if (entries.count == 0 || entries.index)
+        GLC_PASS(glc_array_save(file, name, H5T_NATIVE_DOUBLE, shared, first_instance, err));
+    if (entries.count == 0)
+        return GLC_OK;
+    if (entries.index)
+        GLC_PASS(glc_array_save(file, members.index, H5T_NATIVE_INT32,
+                                glc_vector_shape(entries.count), entries.index, err));
+    return glc_array_create(file, entries.index ? members.values : name, H5T_NATIVE_DOUBLE, varying,
+                            &set->array, err);
+}
+
+static glc_code lay_out(hid_t file, const glc_family *family, const glc_block *first,
+                        struct column_set *sets, glc_error *err)
+{
+    GLC_PASS(glc_attribute_write_text(file, "sense", glc_senses[family->sense], err));
+    GLC_PASS(write_matrix(file, &family->a, err));
+    for (glc_part p = 0; p < GLC_PARTS; p++)
+        GLC_PASS(lay_out_part(file, family, p, first->part[p].values, &sets[p], err));
+    GLC_PASS(glc_names_write(file, family, err));
+    return glc_file_reserve(file, err);
+}
+
+static glc_code write_block(const struct column_set *sets, glc_block *block, glc_error *err)
+{
+    for (glc_part p = 0; p < GLC_PARTS; p++) {
+        const struct column_set *set = &sets[p];
+        if (!set->array.id)
+            continue;
+        double *packed = GLC_NEW(&block->pool, double, block->count * set->entries.count);
+        GLC_PASS(glc_pool_status(&block->pool, err));
+        glc_selection_gather(&set->entries, block->count, block->part[p].values,
+                             block->part[p].stride, packed);
+        GLC_PASS(glc_array_write(&set->array, block->first, block->count, H5T_NATIVE_DOUBLE, packed,
+                                 err));
+    }
+    return GLC_OK;
+}
+
+glc_code glc_batch_write(const char *path, glc_family *family, const glc_record *record,
+                         glc_error *err)
+{
+    glc_code st = GLC_OK;
+    hid_t file = 0;
+    glc_block block = {0};
+    struct column_set sets[GLC_PARTS] = {0};
+    GLC_TRY(glc_file_create(path, GLC_BATCH_FORMAT, record, &file, err));
+    for (int64_t first = 0; first < family->count; first += block.count) {
+        GLC_TRY(glc_family_read(family, first, glc_block_capacity(family), &block, err));
+        if (first == 0)
+            GLC_TRY(lay_out(file, family, &block, sets, err));
+        GLC_TRY(write_block(sets, &block, err));
+    }
+done:
+    for (glc_part p = 0; p < GLC_PARTS; p++)
+        glc_array_close(&sets[p].array);
+    glc_pool_release(&block.pool);
+    return glc_file_finish(&file, st, err);
+}

@@ -1,0 +1,103 @@
+#include "io/hdf5/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "io/hdf5/attribute.h"
+
+static const int format_version = 1;
+
+const char *const glc_senses[2] = {"min", "max"};
+
+glc_code glc_file_open(const char *path, hid_t *file, glc_error *err)
+{
+    glc_h5_enter();
+    *file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
+    if (*file < 0)
+        return GLC_H5_FAIL(err, "cannot open it");
+    double version = format_version;
+    GLC_PASS(glc_attribute_numbers(*file, "format_version", 1, &version, err));
+    if (version > format_version)
+        return GLC_FAIL(err, GLC_BAD_INPUT, "its format_version is %g, and this program reads %d",
+                        version, format_version);
+    return GLC_OK;
+}
+
+bool glc_file_has_format(hid_t file, const char *format)
+{
+    char text[32] = "";
+    return glc_attribute_text(file, "format", text, sizeof text, NULL) == GLC_OK &&
+           strcmp(text, format) == 0;
+}
+
+static glc_code record_setting(hid_t file, const glc_setting *setting, const void *values,
+                               glc_error *err)
+{
+    const void *field = (const char *)values + setting->offset;
+    char name[64], word[64];
+    snprintf(name, sizeof name, "%s", setting->name);
+    for (char *dash = strchr(name, '-'); dash; dash = strchr(dash, '-'))
+        *dash = '_';
+    if (setting->type == GLC_SETTING_REAL)
+        return glc_attribute_write(file, name, H5T_NATIVE_DOUBLE, 1, field, err);
+    if (setting->type == GLC_SETTING_INTEGER)
+        return glc_attribute_write(file, name, H5T_NATIVE_INT64, 1, field, err);
+    const char *text = word;
+    if (setting->type == GLC_SETTING_TEXT)
+        text = *(const char *const *)field;
+    else
+        glc_setting_format(setting, values, word, sizeof word);
+    return text ? glc_attribute_write_text(file, name, text, err) : GLC_OK;
+}
+
+static glc_code write_record(hid_t file, const char *format, const glc_record *record,
+                             glc_error *err)
+{
+    GLC_PASS(glc_attribute_write_text(file, "format", format, err));
+    GLC_PASS(glc_attribute_write(file, "format_version", H5T_NATIVE_INT, 1, &format_version, err));
+    GLC_PASS(glc_attribute_write_text(file, "glcnet_version", glc_version(), err));
+    GLC_PASS(glc_attribute_write_text(file, "command", record->command, err));
+    for (const glc_settings *settings = record->settings; settings->table; settings++)
+        for (const glc_setting *setting = settings->table; setting->name; setting++)
+            if (strcmp(setting->name, GLC_OUTPUT_SETTING) != 0)
+                GLC_PASS(record_setting(file, setting, settings->values, err));
+    return GLC_OK;
+}
+
+glc_code glc_file_create(const char *path, const char *format, const glc_record *record,
+                         hid_t *file, glc_error *err)
+{
+    glc_h5_enter();
+    GLC_H5_LOCAL access = H5Pcreate(H5P_FILE_ACCESS);
+    H5Pset_fapl_sec2(access);
+    /* Unbuffered, a write fails where it is made, and never while a dataset is being closed. */
+    H5Pset_sieve_buf_size(access, 0);
+    *file = H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, access);
+    if (*file < 0)
+        return GLC_H5_FAIL(err, "creating it");
+    return write_record(*file, format, record, err);
+}
+
+glc_code glc_file_reserve(hid_t file, glc_error *err)
+{
+    hsize_t size;
+    void *descriptor;
+    if (H5Fget_filesize(file, &size) < 0 || H5Fget_vfd_handle(file, H5P_DEFAULT, &descriptor) < 0)
+        return GLC_H5_FAIL(err, "finding its size");
+    /* Where space cannot be claimed ahead, the writes themselves find out. */
+    if (fallocate(*(int *)descriptor, 0, 0, (off_t)size) == 0 ||
+        (errno != ENOSPC && errno != EDQUOT && errno != EFBIG))
+        return GLC_OK;
+    return GLC_FAIL(err, GLC_IO_FAILED, "%s (it needs %.3g MB)", strerror(errno),
+                    (double)size / 1e6);
+}
+
+glc_code glc_file_finish(hid_t *file, glc_code written, glc_error *err)
+{
+    if (*file > 0 && H5Fclose(*file) < 0 && written == GLC_OK)
+        written = GLC_H5_FAIL(err, "closing it");
+    *file = 0;
+    return written;
+}

@@ -1,0 +1,31 @@
+/* Opening, creating and closing HDF5 files. Messages do not name the file. */
+#ifndef GLC_IO_HDF5_FILE_H
+#define GLC_IO_HDF5_FILE_H
+
+#include <stdbool.h>
+
+#include "io/hdf5/library.h"
+#include "io/record.h"
+
+#define GLC_BATCH_FORMAT "glcnet-batch"
+#define GLC_RESULTS_FORMAT "glcnet-results"
+
+/* The values of the attribute `sense`, by glc_sense. */
+extern const char *const glc_senses[2];
+
+/* For reading. Refuses a format version later than this program's. */
+glc_code glc_file_open(const char *path, hid_t *file, glc_error *err);
+
+bool glc_file_has_format(hid_t file, const char *format);
+
+/* Makes a file with its root attributes. Pass `file` to glc_file_finish even if this fails. */
+glc_code glc_file_create(const char *path, const char *format, const glc_record *record,
+                         hid_t *file, glc_error *err);
+
+/* Claims the disk space of every dataset made so far, so that a full disk shows before the work. */
+glc_code glc_file_reserve(hid_t file, glc_error *err);
+
+/* Closes a file whose datasets and groups are closed. Returns `written` if that is a failure. */
+glc_code glc_file_finish(hid_t *file, glc_code written, glc_error *err);
+
+#endif

@@ -1,0 +1,19 @@
+#include "io/hdf5/kind.h"
+
+#include <sys/stat.h>
+
+#include "io/hdf5/file.h"
+
+bool glc_is_hdf5(const char *path)
+{
+    struct stat file;
+    glc_h5_enter();
+    return stat(path, &file) == 0 && S_ISREG(file.st_mode) && H5Fis_hdf5(path) > 0;
+}
+
+bool glc_is_results_file(const char *path)
+{
+    GLC_H5_LOCAL file = 0;
+    return glc_is_hdf5(path) && glc_file_open(path, &file, NULL) == GLC_OK &&
+           glc_file_has_format(file, GLC_RESULTS_FORMAT);
+}

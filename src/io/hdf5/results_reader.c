@@ -1,0 +1,232 @@
+#include "io/hdf5/results_reader.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "base/format.h"
+#include "io/hdf5/attribute.h"
+#include "io/hdf5/file.h"
+#include "io/hdf5/row_reader.h"
+
+struct witness_reader {
+    glc_row_reader rows, instances;
+    int64_t next; /* the first row that no block has taken */
+};
+
+struct glc_stored_data {
+    const char *place; /* the file and the group, for messages */
+    glc_row_reader field[GLC_FIELDS];
+    struct witness_reader witness[GLC_WITNESSES];
+};
+
+static glc_code in_place(const glc_stored *stored, glc_code st, glc_error *err)
+{
+    if (st != GLC_OK)
+        glc_add_context(err, "%s", stored->data->place);
+    return st;
+}
+
+static glc_code read_kept(const glc_group *group, glc_field field, const glc_array *vectors,
+                          glc_pool *pool, glc_kept *kept, glc_error *err)
+{
+    GLC_H5_LOCAL type = H5Dget_type(vectors->id);
+    GLC_LOCAL_ARRAY list = {0};
+    int32_t *index = NULL;
+    if (vectors->shape.cols > INT32_MAX)
+        return GLC_WRONG_SHAPE(vectors, err, "narrower");
+    GLC_PASS(glc_array_find(group, glc_index_name(field), GLC_NUMBERS, &list, err));
+    if (list.id) {
+        GLC_PASS(glc_array_expect(&list, glc_vector_shape(vectors->shape.cols), err));
+        GLC_PASS(glc_read_indices(&list, 0, INT32_MAX, pool, &index, err));
+    }
+    *kept = (glc_kept){{(int32_t)vectors->shape.cols, index}, H5Tget_size(type) < sizeof(double)};
+    return GLC_OK;
+}
+
+static glc_code open_witness(const glc_group *group, glc_witness_names names,
+                             struct witness_reader *reader, glc_error *err)
+{
+    glc_array *rows = &reader->rows.array, *instances = &reader->instances.array;
+    GLC_PASS(glc_array_find(group, names.rows, GLC_NUMBERS, rows, err));
+    if (!rows->id)
+        return GLC_OK;
+    GLC_PASS(glc_array_open(group, names.instances, GLC_NUMBERS, instances, err));
+    return glc_array_expect(instances, glc_vector_shape(rows->shape.rows), err);
+}
+
+static glc_code open_stored(const glc_group *group, glc_pool *pool, glc_stored *stored,
+                            glc_error *err)
+{
+    glc_row_reader *field = stored->data->field;
+    for (glc_field f = 0; f < GLC_FIELDS; f++) {
+        glc_array *array = &field[f].array;
+        GLC_PASS(glc_array_open(group, glc_field_name(f), GLC_NUMBERS, array, err));
+        stored->count = field[GLC_FIELD_STATUS].array.shape.rows;
+        GLC_PASS(glc_array_expect(array,
+                                  f < GLC_FIELD_X
+                                      ? glc_vector_shape(stored->count)
+                                      : glc_table_shape(stored->count, array->shape.cols),
+                                  err));
+    }
+    for (glc_witness w = 0; w < GLC_WITNESSES; w++)
+        GLC_PASS(open_witness(group, glc_names_of(w), &stored->data->witness[w], err));
+    glc_trimming *trimming = &stored->trimming;
+    GLC_PASS(read_kept(group, GLC_FIELD_X, &field[GLC_FIELD_X].array, pool, &trimming->x, err));
+    return read_kept(group, GLC_FIELD_Y, &field[GLC_FIELD_Y].array, pool, &trimming->y, err);
+}
+
+static glc_code add_family(const glc_group *root, const char *path, const char *name,
+                           glc_results_file *file, glc_error *err)
+{
+    struct glc_stored_data *data = GLC_NEW(&file->pool, struct glc_stored_data, 1);
+    const char *place = glc_format_text(&file->pool, *name ? "%s: group '%s'" : "%s", path, name);
+    GLC_PASS(glc_pool_status(&file->pool, err));
+    data->place = place;
+    glc_stored *stored = &file->family[file->count++];
+    *stored = (glc_stored){.name = name, .data = data};
+    GLC_H5_LOCAL id = 0;
+    glc_code st = glc_group_open(root, *name ? name : "/", &id, err);
+    if (st == GLC_OK)
+        st = open_stored(&(glc_group){id, root->sources}, &file->pool, stored, err);
+    return in_place(stored, st, err);
+}
+
+static glc_code read_root(const glc_group *root, glc_results_file *file, glc_members *members,
+                          glc_error *err)
+{
+    const bool single = glc_group_kind_of(root, glc_field_name(GLC_FIELD_STATUS)) == H5I_DATASET;
+    if (!single && !glc_file_has_format(root->id, GLC_RESULTS_FORMAT))
+        return GLC_FAIL(err, GLC_BAD_INPUT, "this is not a results file: it has no 'status'");
+    file->tolerance = NAN;
+    GLC_PASS(glc_attribute_numbers(root->id, "tolerance", 1, &file->tolerance, err));
+    GLC_PASS(
+        glc_attribute_text(root->id, "glcnet_version", file->version, sizeof file->version, err));
+    GLC_PASS(glc_group_list(root, &file->pool, members, err));
+    int groups = 0;
+    for (int k = 0; !single && k < members->count; k++)
+        if (glc_group_kind_of(root, members->name[k]) == H5I_GROUP)
+            members->name[groups++] = members->name[k];
+    members->count = groups;
+    file->family = GLC_NEW(&file->pool, glc_stored, groups + 1);
+    return glc_pool_status(&file->pool, err);
+}
+
+glc_code glc_results_file_open(const char *path, glc_results_file *file, glc_error *err)
+{
+    glc_code st = GLC_OK;
+    glc_sources sources = {0};
+    glc_group root = {0, &sources};
+    glc_members groups = {0};
+    st = glc_file_open(path, &root.id, err);
+    if (st == GLC_OK)
+        st = read_root(&root, file, &groups, err);
+    if (st != GLC_OK)
+        glc_add_context(err, "%s", path);
+    else if (groups.count == 0)
+        st = add_family(&root, path, "", file, err);
+    for (int k = 0; st == GLC_OK && k < groups.count; k++)
+        st = add_family(&root, path, groups.name[k], file, err);
+    glc_h5_close(&root.id);
+    glc_sources_release(&sources);
+    return st;
+}
+
+void glc_results_file_release(glc_results_file *file)
+{
+    for (int k = 0; k < file->count; k++) {
+        struct glc_stored_data *data = file->family[k].data;
+        for (glc_field f = 0; f < GLC_FIELDS; f++)
+            glc_row_reader_release(&data->field[f]);
+        for (glc_witness w = 0; w < GLC_WITNESSES; w++) {
+            glc_row_reader_release(&data->witness[w].rows);
+            glc_row_reader_release(&data->witness[w].instances);
+        }
+    }
+    glc_pool_release(&file->pool);
+    *file = (glc_results_file){0};
+}
+
+static glc_code match_vectors(const glc_stored *stored, glc_field field, glc_selection kept,
+                              int32_t length, int64_t count, glc_error *err)
+{
+    for (int32_t k = 0; kept.index && k < kept.count; k++)
+        if (kept.index[k] >= length)
+            return GLC_FAIL(err, GLC_BAD_INPUT, "'%s' holds %d, but the input has only %d entries",
+                            glc_index_name(field), kept.index[k], length);
+    return glc_array_expect(&stored->data->field[field].array,
+                            glc_table_shape(count, kept.index ? kept.count : length), err);
+}
+
+static glc_code match(const glc_stored *stored, const glc_sparse *a, int64_t count, glc_error *err)
+{
+    GLC_PASS(match_vectors(stored, GLC_FIELD_X, stored->trimming.x.entries, a->cols, count, err));
+    GLC_PASS(match_vectors(stored, GLC_FIELD_Y, stored->trimming.y.entries, a->rows, count, err));
+    for (glc_witness w = 0; w < GLC_WITNESSES; w++) {
+        const glc_array *rows = &stored->data->witness[w].rows.array;
+        const glc_shape shape = glc_table_shape(rows->shape.rows, glc_witness_length(w, a));
+        if (rows->id)
+            GLC_PASS(glc_array_expect(rows, shape, err));
+    }
+    return GLC_OK;
+}
+
+glc_code glc_stored_match(const glc_stored *stored, const glc_sparse *a, int64_t count,
+                          glc_error *err)
+{
+    return in_place(stored, match(stored, a, count, err), err);
+}
+
+static glc_code read_into_pool(glc_row_reader *reader, int64_t first, int64_t count, glc_pool *pool,
+                               double **values, glc_error *err)
+{
+    *values = GLC_NEW(pool, double, count * reader->array.shape.cols);
+    GLC_PASS(glc_pool_status(pool, err));
+    return glc_read_rows(reader, first, count, *values, err);
+}
+
+static glc_code read_fields(glc_stored *stored, glc_field from, glc_field end,
+                            glc_stored_block *block, glc_error *err)
+{
+    for (glc_field f = from; f < end; f++)
+        GLC_PASS(read_into_pool(&stored->data->field[f], block->first, block->count, &block->pool,
+                                &block->field[f], err));
+    return GLC_OK;
+}
+
+glc_code glc_stored_read(glc_stored *stored, int64_t first, int64_t capacity,
+                         glc_stored_block *block, glc_error *err)
+{
+    const int64_t left = stored->count - first;
+    glc_pool_release(&block->pool);
+    *block = (glc_stored_block){.first = first, .count = left < capacity ? left : capacity};
+    return in_place(stored, read_fields(stored, 0, GLC_FIELD_X, block, err), err);
+}
+
+static glc_code read_witnesses(struct witness_reader *reader, glc_stored_block *block,
+                               const double ***by_instance, glc_error *err)
+{
+    const int64_t left = reader->rows.array.shape.rows - reader->next;
+    const int64_t most = left < block->count ? left : block->count;
+    double *instance, *rows;
+    int64_t count = 0;
+    *by_instance = GLC_NEW(&block->pool, const double *, block->count);
+    GLC_PASS(read_into_pool(&reader->instances, reader->next, most, &block->pool, &instance, err));
+    for (; count < most && instance[count] < (double)(block->first + block->count); count++)
+        if (instance[count] < (count > 0 ? instance[count - 1] + 1 : (double)block->first))
+            return GLC_FAIL(err, GLC_BAD_INPUT, "'%s' must rise, but does not at entry %" PRId64,
+                            reader->instances.array.name, reader->next + count);
+    GLC_PASS(read_into_pool(&reader->rows, reader->next, count, &block->pool, &rows, err));
+    for (int64_t k = 0; k < count; k++)
+        (*by_instance)[(int64_t)instance[k] - block->first] =
+            rows + k * reader->rows.array.shape.cols;
+    reader->next += count;
+    return GLC_OK;
+}
+
+glc_code glc_stored_read_vectors(glc_stored *stored, glc_stored_block *block, glc_error *err)
+{
+    glc_code st = read_fields(stored, GLC_FIELD_X, GLC_FIELDS, block, err);
+    for (glc_witness w = 0; st == GLC_OK && w < GLC_WITNESSES; w++)
+        st = read_witnesses(&stored->data->witness[w], block, &block->witness[w], err);
+    return in_place(stored, st, err);
+}

@@ -1,0 +1,86 @@
+#include "io/inputs.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "io/hdf5/batch_reader.h"
+#include "io/hdf5/kind.h"
+#include "io/text/mps.h"
+
+glc_code glc_inputs_append(glc_inputs *inputs, const glc_input *input, glc_error *err)
+{
+    glc_pool *pool = &inputs->pool;
+    glc_input *copy = GLC_NEW(pool, glc_input, 1);
+    if (!copy) {
+        glc_family_destroy(input->family);
+        return glc_pool_status(pool, err);
+    }
+    *copy = (glc_input){input->family, glc_pool_copy_text(pool, input->name),
+                        glc_pool_copy_text(pool, input->path),
+                        glc_pool_copy_text(pool, input->note), NULL};
+    *(inputs->last ? &inputs->last->next : &inputs->first) = copy;
+    inputs->last = copy;
+    inputs->count++;
+    return glc_pool_status(pool, err);
+}
+
+/* Ends the name before its last extension, and returns that extension. */
+static const char *cut_extension(char *name)
+{
+    char *dot = strrchr(name, '.');
+    if (!dot || dot == name)
+        return "";
+    *dot = '\0';
+    return dot + 1;
+}
+
+static glc_code open_model(glc_inputs *inputs, const char *path, const char *name, glc_error *err)
+{
+    glc_error note = {{0}};
+    glc_input input = {.name = name, .path = path, .note = note.message};
+    GLC_PASS(glc_mps_read(path, &input.family, &note, err));
+    return glc_inputs_append(inputs, &input, err);
+}
+
+glc_code glc_inputs_open(glc_inputs *inputs, const char *path, glc_error *err)
+{
+    GLC_PASS(glc_sources_add(&inputs->sources, path, err));
+    char name[NAME_MAX + 1];
+    snprintf(name, sizeof name, "%s", basename(path));
+    const char *extension = cut_extension(name);
+    bool gzipped = strcasecmp(extension, "gz") == 0;
+    if (gzipped)
+        extension = cut_extension(name);
+    bool named_hdf5 = strcasecmp(extension, "h5") == 0 || strcasecmp(extension, "hdf5") == 0;
+
+    if (named_hdf5 && gzipped)
+        return GLC_FAIL(err, GLC_BAD_INPUT, "%s: a batch file cannot be gzipped; unpack it", path);
+    if (named_hdf5 || glc_is_hdf5(path))
+        return glc_batch_open(inputs, path, name, err);
+    if (strcasecmp(extension, "lp") == 0)
+        return GLC_FAIL(err, GLC_BAD_INPUT,
+                        "%s: the LP format is not supported; save the model as MPS", path);
+    return open_model(inputs, path, name, err);
+}
+
+glc_code glc_inputs_check_names(const glc_inputs *inputs, glc_error *err)
+{
+    for (const glc_input *input = inputs->first; input; input = input->next)
+        for (const glc_input *other = input->next; other; other = other->next)
+            if (strcmp(input->name, other->name) == 0)
+                return GLC_FAIL(err, GLC_BAD_INPUT,
+                                "%s and %s clash: both give a family the name '%s'", input->path,
+                                other->path, input->name);
+    return GLC_OK;
+}
+
+void glc_inputs_release(glc_inputs *inputs)
+{
+    for (glc_input *input = inputs->first; input; input = input->next)
+        glc_family_destroy(input->family);
+    glc_sources_release(&inputs->sources);
+    glc_pool_release(&inputs->pool);
+    *inputs = (glc_inputs){0};
+}

@@ -1,0 +1,145 @@
+/* glcnet info: says what a file holds, or describes the build. */
+#include <inttypes.h>
+
+#include "arguments.h"
+#include "commands.h"
+#include "io/hdf5/kind.h"
+#include "summary.h"
+
+static const usage info_usage = {"info", "[FILE]",
+                                 "Says what a batch file, a model or a results file holds.\n"
+                                 "With no file, describes the build and the devices.",
+                                 0, 1};
+
+static glc_code describe_build(bool json, glc_error *err)
+{
+    char devices[4096];
+    glc_describe_devices(devices, sizeof devices);
+    if (json)
+        return print_json(json_pack("{ss ss so}", "version", glc_version(), "build", GLC_BUILD,
+                                    "devices", text_json(devices)),
+                          err);
+    printf("glcnet %s (%s)\n%s", glc_version(), GLC_BUILD, devices);
+    return GLC_OK;
+}
+
+static void print_input(const glc_input *input)
+{
+    const glc_family *family = input->family;
+    const family_facts facts = facts_of(input);
+    print_family(&facts);
+    print_fact("sense", "%s", family->sense == GLC_MAXIMISE ? "maximise" : "minimise");
+    for (glc_part p = 0; p < GLC_PARTS; p++) {
+        const int32_t varying = family->varying[p].count, length = glc_part_length(p, &family->a);
+        if (varying > 0 && varying < length)
+            print_fact(glc_part_name(p), "varies in %d of %d entries", varying, length);
+        else if (family->count > 1)
+            print_fact(glc_part_name(p), "%s", varying > 0 ? "varies" : "shared");
+    }
+}
+
+static json_t *input_json(const glc_input *input)
+{
+    const glc_family *family = input->family;
+    const family_facts facts = facts_of(input);
+    json_t *varying = json_object();
+    for (glc_part p = 0; p < GLC_PARTS; p++)
+        varying = merged(varying, json_pack("{si}", glc_part_name(p), family->varying[p].count));
+    return merged(family_json(&facts),
+                  json_pack("{ss so}", "sense", family->sense == GLC_MAXIMISE ? "max" : "min",
+                            "varying", varying));
+}
+
+static glc_code describe_inputs(const char *path, bool json, glc_error *err)
+{
+    glc_code st = GLC_OK;
+    glc_inputs inputs = {0};
+    GLC_TRY(glc_inputs_open(&inputs, path, err));
+    json_t *families = json ? json_array() : NULL;
+    for (const glc_input *input = inputs.first; input; input = input->next)
+        if (json)
+            families = appended(families, input_json(input));
+        else
+            print_input(input);
+    if (json)
+        st = print_json(json_pack("{so}", "families", families), err);
+done:
+    glc_inputs_release(&inputs);
+    return st;
+}
+
+static glc_code tally_family(glc_stored *stored, tally *totals, glc_error *err)
+{
+    const int64_t capacity = 16384;
+    glc_code st = GLC_OK;
+    glc_stored_block block = {0};
+    *totals = EMPTY_TALLY;
+    for (int64_t first = 0; first < stored->count; first += capacity) {
+        GLC_TRY(glc_stored_read(stored, first, capacity, &block, err));
+        tally_stored(totals, &block);
+    }
+done:
+    glc_pool_release(&block.pool);
+    return st;
+}
+
+static void print_kept(const char *name, glc_kept kept)
+{
+    print_fact(name, "%s%d entr%s, as float%d", kept.entries.index ? "trimmed to " : "",
+               kept.entries.count, kept.entries.count == 1 ? "y" : "ies", kept.rounded ? 32 : 64);
+}
+
+static void print_stored(const char *path, const glc_results_file *file, const glc_stored *stored,
+                         const tally *totals)
+{
+    printf("%s: results of %" PRId64 " instance%s\n", *stored->name ? stored->name : path,
+           stored->count, plural(stored->count));
+    print_tally(totals);
+    print_kept("x", stored->trimming.x);
+    print_kept("y", stored->trimming.y);
+    if (*file->version)
+        print_fact("solved by", "glcnet %s, to a tolerance of %g", file->version, file->tolerance);
+}
+
+static glc_code describe_results(const char *path, bool json, glc_error *err)
+{
+    glc_code st = GLC_OK;
+    glc_results_file file = {0};
+    json_t *families = json_array();
+    GLC_TRY(glc_results_file_open(path, &file, err));
+    for (glc_stored *stored = file.family; stored < file.family + file.count; stored++) {
+        tally totals;
+        GLC_TRY(tally_family(stored, &totals, err));
+        if (json)
+            families = appended(families, merged(json_pack("{so}", "name", text_json(stored->name)),
+                                                 tally_json(&totals)));
+        else
+            print_stored(path, &file, stored, &totals);
+    }
+    if (json)
+        st = print_json(
+            json_pack("{so sO}", "tolerance", number_json(file.tolerance), "families", families),
+            err);
+done:
+    json_decref(families);
+    glc_results_file_release(&file);
+    return st;
+}
+
+static glc_code describe(int argc, char **argv, glc_error *err)
+{
+    bool json;
+    operands paths;
+    GLC_PASS(parse_arguments(&info_usage, (glc_settings[]){{json_flag, &json}, {0}}, argc, argv,
+                             &paths, err));
+    if (paths.count == 0)
+        return describe_build(json, err);
+    if (glc_is_results_file(paths.word[0]))
+        return describe_results(paths.word[0], json, err);
+    return describe_inputs(paths.word[0], json, err);
+}
+
+exit_status info_command(int argc, char **argv, glc_error *err)
+{
+    return describe(argc, argv, err) == GLC_OK ? EXIT_DONE : EXIT_ERROR;
+}

@@ -1,0 +1,72 @@
+/* The glcnet program. */
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/resource.h>
+
+#include "base/error.h"
+#include "commands.h"
+
+static const struct command {
+    const char *name, *summary;
+    exit_status (*run)(int argc, char **argv, glc_error *err);
+} commands[] = {
+    {"generate", "Make a batch of a benchmark family, or from a model", generate_command},
+    {"solve", "Solve every instance of batch files and models", solve_command},
+    {"check", "Recheck the proofs in a results file against its inputs", check_command},
+    {"info", "Say what a file holds, or describe the build and the devices", info_command},
+    {0},
+};
+
+static void print_help(FILE *stream)
+{
+    fputs("Usage: glcnet COMMAND [arguments]\n\n"
+          "Solves batches of related linear programs, with a proof for each answer.\n\n"
+          "Commands:\n",
+          stream);
+    for (const struct command *command = commands; command->name; command++)
+        fprintf(stream, "  %-10s%s\n", command->name, command->summary);
+    fputs("\n'glcnet COMMAND --help' lists a command's options, and 'glcnet --version' the "
+          "version.\n\n"
+          "Exit status: 0 done, 1 some instance has no proof, 2 bad usage, input or output.\n",
+          stream);
+}
+
+static exit_status run(int argc, char **argv, glc_error *err)
+{
+    if (argc < 1) {
+        print_help(stderr);
+        return GLC_FAIL(err, EXIT_ERROR, "no command given");
+    }
+    for (const struct command *command = commands; command->name; command++)
+        if (strcmp(argv[0], command->name) == 0)
+            return command->run(argc, argv, err);
+    if (strcmp(argv[0], "--help") == 0 || strcmp(argv[0], "-h") == 0)
+        print_help(stdout);
+    else if (strcmp(argv[0], "--version") == 0)
+        printf("glcnet %s\n", glc_version());
+    else
+        return GLC_FAIL(err, EXIT_ERROR, "unknown %s '%s'; see 'glcnet --help'",
+                        argv[0][0] == '-' ? "flag" : "command", argv[0]);
+    return EXIT_DONE;
+}
+
+/* Every batch file stays open from its validation to its turn. */
+static void allow_many_open_files(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+}
+
+int main(int argc, char **argv)
+{
+    glc_error err = {{0}};
+    allow_many_open_files();
+    exit_status status = run(argc - 1, argv + 1, &err);
+    if (status != EXIT_ERROR && (fflush(stdout) != 0 || ferror(stdout)))
+        status = GLC_FAIL(&err, EXIT_ERROR, "cannot write standard output: %s", strerror(errno));
+    if (status == EXIT_ERROR)
+        fprintf(stderr, "glcnet: %s\n", err.message);
+    return (int)status;
+}

@@ -1,0 +1,38 @@
+/* What `solve` says when it is done. */
+#ifndef GLCNET_SUMMARY_H
+#define GLCNET_SUMMARY_H
+
+#include "io/inputs.h"
+#include "solve/solver.h"
+#include "tally.h"
+
+/* What is said of a family's input. It outlives the family. */
+typedef struct family_facts {
+    const char *name, *path, *note;
+    int64_t instances, nonzeros;
+    int32_t rows, cols;
+} family_facts;
+
+family_facts facts_of(const glc_input *input);
+void print_family(const family_facts *family);
+json_t *family_json(const family_facts *family);
+
+typedef struct family_run {
+    family_facts family;
+    tally totals;
+    glc_run_facts facts;
+    double seconds;
+} family_run;
+
+typedef struct summary {
+    int count;
+    family_run *run;
+    tally totals;
+    double seconds, tolerance;
+    const char *output; /* NULL if no file was written */
+} summary;
+
+void print_summary(const summary *all);
+json_t *summary_json(const summary *all);
+
+#endif

@@ -1,0 +1,105 @@
+#include "tally.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+
+static void count(tally *totals, glc_status status, double error, double objective,
+                  int64_t iterations)
+{
+    totals->instances++;
+    totals->by_status[status]++;
+    totals->iterations += iterations;
+    totals->objective = objective;
+    if (status == GLC_OPTIMAL)
+        totals->worst_error = fmax(totals->worst_error, error);
+    if (status == GLC_UNPROVEN)
+        totals->worst_unproven_error = fmax(totals->worst_unproven_error, error);
+}
+
+void tally_results(tally *totals, const glc_results *results)
+{
+    for (int64_t i = 0; i < results->count; i++)
+        count(totals, results->status[i], results->error[i], results->objective[i],
+              results->iterations[i]);
+}
+
+glc_status stored_status(const glc_stored_block *block, int64_t i)
+{
+    double status = block->field[GLC_FIELD_STATUS][i];
+    return status >= GLC_OPTIMAL && status <= GLC_INVALID ? (glc_status)status : 0;
+}
+
+void tally_stored(tally *totals, const glc_stored_block *block)
+{
+    for (int64_t i = 0; i < block->count; i++) {
+        double iterations = block->field[GLC_FIELD_ITERATIONS][i];
+        count(totals, stored_status(block, i), block->field[GLC_FIELD_ERROR][i],
+              block->field[GLC_FIELD_OBJECTIVE][i],
+              fabs(iterations) <= 1e15 ? (int64_t)iterations : 0);
+    }
+}
+
+void tally_merge(tally *totals, const tally *more)
+{
+    totals->instances += more->instances;
+    totals->iterations += more->iterations;
+    for (int status = 0; status <= GLC_INVALID; status++)
+        totals->by_status[status] += more->by_status[status];
+    totals->worst_error = fmax(totals->worst_error, more->worst_error);
+    totals->worst_unproven_error = fmax(totals->worst_unproven_error, more->worst_unproven_error);
+    totals->objective = more->objective;
+}
+
+bool all_proven(const tally *totals)
+{
+    const int64_t *by_status = totals->by_status;
+    return by_status[GLC_OPTIMAL] + by_status[GLC_INFEASIBLE] + by_status[GLC_UNBOUNDED] ==
+           totals->instances;
+}
+
+const char *plural(int64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+void print_fact(const char *label, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    printf("  %-13s", label);
+    vprintf(format, arguments);
+    putchar('\n');
+    va_end(arguments);
+}
+
+void print_tally(const tally *totals)
+{
+    for (glc_status status = 0; status <= GLC_INVALID; status++)
+        if (totals->by_status[status] > 0)
+            print_fact(glc_status_name(status), "%" PRId64, totals->by_status[status]);
+    if (totals->instances == 1 && !isnan(totals->objective))
+        print_fact("objective", "%.10g", totals->objective);
+    if (!isnan(totals->worst_error))
+        print_fact("worst error", "%.2e", totals->worst_error);
+    if (!isnan(totals->worst_unproven_error))
+        print_fact("worst error", "%.2e among the unproven", totals->worst_unproven_error);
+    if (totals->instances > 1)
+        print_fact("iterations", "%.0f on average",
+                   (double)totals->iterations / (double)totals->instances);
+    else
+        print_fact("iterations", "%" PRId64, totals->iterations);
+}
+
+json_t *tally_json(const tally *totals)
+{
+    json_t *object = json_pack("{sI}", "instances", (json_int_t)totals->instances);
+    for (glc_status status = GLC_OPTIMAL; status <= GLC_INVALID; status++)
+        object = merged(object, json_pack("{sI}", glc_status_name(status),
+                                          (json_int_t)totals->by_status[status]));
+    if (totals->instances == 1)
+        object = merged(object, json_pack("{so}", "objective", number_json(totals->objective)));
+    return merged(object,
+                  json_pack("{so so sI}", "worst_error", number_json(totals->worst_error),
+                            "worst_unproven_error", number_json(totals->worst_unproven_error),
+                            "iterations", (json_int_t)totals->iterations));
+}
