@@ -85,6 +85,7 @@ static glc_code start_section(glc_mps_reader *r, int keyword, const glc_mps_line
         return GLC_FAIL(err, GLC_BAD_INPUT, "%s comes before any ROWS section", name);
     r->has_rows = r->has_rows || keyword == GLC_MPS_ROWS;
     r->section = (glc_mps_section)keyword;
+    r->skipping = false;
     if (line->count > 1 && (keyword == GLC_MPS_OBJSENSE || keyword == GLC_MPS_OBJNAME))
         return read_objective(r, line, 1, err);
     return GLC_OK;
@@ -104,8 +105,10 @@ static glc_code read_line(glc_mps_reader *r, glc_span text, glc_error *err)
     int keyword = header_keyword(r->section, &line);
     if (keyword != NO_KEYWORD)
         return start_section(r, keyword, &line, err);
-    if (r->section == GLC_MPS_ENDATA)
+    if (r->section == GLC_MPS_ENDATA) {
+        glc_mps_remark_on(&r->draft, GLC_MPS_TRAILING_TEXT, glc_span_trim(text));
         return GLC_OK;
+    }
     if (r->section == GLC_MPS_OBJSENSE || r->section == GLC_MPS_OBJNAME)
         return read_objective(r, &line, 0, err);
     if (r->section == GLC_MPS_NAME)

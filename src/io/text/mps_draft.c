@@ -13,10 +13,11 @@ typedef struct recipe {
     int32_t rows;
 } recipe;
 
-void glc_mps_remark_on(glc_mps_draft *draft, glc_mps_remark remark, const char *name)
+void glc_mps_remark_on(glc_mps_draft *draft, glc_mps_remark remark, glc_span example)
 {
     if (draft->remarks[remark].count++ == 0)
-        snprintf(draft->remarks[remark].example, sizeof draft->remarks[remark].example, "%s", name);
+        snprintf(draft->remarks[remark].example, sizeof draft->remarks[remark].example, "%.*s",
+                 GLC_SHOWN(example));
 }
 
 static void write_note(const glc_mps_draft *draft, glc_error *note)
@@ -29,7 +30,8 @@ static void write_note(const glc_mps_draft *draft, glc_error *note)
         [GLC_MPS_SCATTERED] = "the separate pieces of a column are added up",
         [GLC_MPS_BOUND_REPLACED] = "a bound given twice takes its later value",
         [GLC_MPS_SET_SKIPPED] = "lines of RHS, RANGES or BOUNDS sets after the first are ignored",
-        [GLC_MPS_FREE_ROW] = "N rows other than the objective are dropped"};
+        [GLC_MPS_FREE_ROW] = "N rows other than the objective are dropped",
+        [GLC_MPS_TRAILING_TEXT] = "lines after ENDATA are ignored"};
     glc_error all = {""};
     if (draft->comment_says_maximise && !draft->has_sense)
         glc_describe(&all, "a comment says to maximise, but with no OBJSENSE it is minimised");
@@ -47,7 +49,7 @@ static void write_note(const glc_mps_draft *draft, glc_error *note)
 static void settle_bounds(glc_mps_draft *draft, int32_t j)
 {
     glc_mps_column *col = (glc_mps_column *)draft->cols.items + j;
-    const char *name = glc_name(&draft->col_names, j);
+    glc_span name = glc_span_of(glc_name(&draft->col_names, j));
     if (col->is_integer)
         glc_mps_remark_on(draft, GLC_MPS_RELAXED, name);
     if (col->is_integer && isnan(col->lower) && isnan(col->upper)) {
@@ -80,7 +82,7 @@ static glc_code place_rows(glc_mps_draft *draft, recipe *r, glc_error *err)
             has_objective = true;
         } else {
             r->place[i] = DROPPED;
-            glc_mps_remark_on(draft, GLC_MPS_FREE_ROW, glc_name(&draft->row_names, i));
+            glc_mps_remark_on(draft, GLC_MPS_FREE_ROW, glc_span_of(glc_name(&draft->row_names, i)));
         }
     }
     if (wanted && !has_objective)

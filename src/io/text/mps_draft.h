@@ -33,6 +33,7 @@ typedef enum glc_mps_remark {
     GLC_MPS_BOUND_REPLACED,
     GLC_MPS_SET_SKIPPED,
     GLC_MPS_FREE_ROW,
+    GLC_MPS_TRAILING_TEXT,
     GLC_MPS_REMARKS
 } glc_mps_remark;
 
@@ -50,7 +51,7 @@ typedef struct glc_mps_draft {
     } remarks[GLC_MPS_REMARKS];
 } glc_mps_draft;
 
-void glc_mps_remark_on(glc_mps_draft *draft, glc_mps_remark remark, const char *name);
+void glc_mps_remark_on(glc_mps_draft *draft, glc_mps_remark remark, glc_span example);
 
 glc_code glc_mps_finish(glc_mps_draft *draft, glc_family **family, glc_error *note, glc_error *err);
 

@@ -67,22 +67,22 @@ glc_code glc_mps_fixed_fields(const glc_mps_line *line, glc_mps_fields *fields, 
     return GLC_OK;
 }
 
-/* Three words are TYPE COLUMN VALUE, except that a type which needs no value may have a set. */
+/* Three words are TYPE COLUMN VALUE or, for a type that needs no value, TYPE SET COLUMN. Columns
+ * with numbers for names can fit both, and then the second word's place in the line decides. */
 static bool bound_has_set(const glc_mps_draft *draft, const glc_mps_line *line)
 {
     const glc_span *word = line->word;
-    double value;
     if (line->count != 3)
         return line->count > 3;
+    bool third_is_column = glc_names_find(&draft->col_names, word[2]) >= 0;
+    if (third_is_column != (glc_names_find(&draft->col_names, word[1]) >= 0))
+        return third_is_column;
+    double value;
     if (glc_span_number(word[2], &value, NULL) != GLC_OK)
-        return glc_names_find(&draft->col_names, word[1]) < 0 ||
-               glc_names_find(&draft->col_names, word[2]) >= 0;
-    if (glc_names_find(&draft->col_names, word[1]) < 0)
-        return glc_names_find(&draft->col_names, word[2]) >= 0;
+        return true;
     bool needs_no_value = glc_span_is(word[0], "FR") || glc_span_is(word[0], "MI") ||
                           glc_span_is(word[0], "PL") || glc_span_is(word[0], "BV");
-    return needs_no_value && glc_names_find(&draft->col_names, word[2]) >= 0 &&
-           word[1].text - line->whole.text < layout[1].end;
+    return needs_no_value && word[1].text - line->whole.text < layout[1].end;
 }
 
 glc_code glc_mps_free_fields(const glc_mps_draft *draft, glc_mps_section section,

@@ -21,7 +21,7 @@ static glc_code read_row(glc_mps_draft *draft, const glc_mps_fields *f, glc_erro
 
 /* COLUMNS, RHS and RANGES */
 
-/* Handles a line that ends in 'MARKER' and a keyword, and says whether it is one. */
+/* Handles a line that has 'MARKER' and a keyword, and says whether it is one. */
 static glc_code read_marker(glc_mps_reader *r, const glc_mps_line *line, bool *found,
                             glc_error *err)
 {
@@ -51,7 +51,7 @@ static glc_code choose_column(glc_mps_reader *r, glc_span name, glc_error *err)
         return GLC_FAIL(err, GLC_BAD_INPUT, "the first column has no name");
     r->column = glc_names_find(&draft->col_names, name);
     if (r->column >= 0) {
-        glc_mps_remark_on(draft, GLC_MPS_SCATTERED, glc_name(&draft->col_names, r->column));
+        glc_mps_remark_on(draft, GLC_MPS_SCATTERED, name);
         return GLC_OK;
     }
     const glc_mps_column column = {r->in_integers, NAN, NAN};
@@ -60,20 +60,19 @@ static glc_code choose_column(glc_mps_reader *r, glc_span name, glc_error *err)
     return GLC_APPEND(&draft->pool, &draft->cols, column, err);
 }
 
-/* A blank name means the set of the line before. Says whether that is the section's first. */
-static glc_code choose_set(glc_mps_reader *r, glc_span name, bool *in_use, glc_error *err)
+/* A blank name means the set of the line before. */
+static glc_code choose_set(glc_mps_reader *r, glc_span name, glc_error *err)
 {
-    glc_names *names = &r->sets[r->section].names;
-    bool *skipping = &r->sets[r->section].skipping;
+    glc_span *first = &r->first_set[r->section];
     if (name.length > 0) {
-        if (glc_names_find(names, name) < 0)
-            GLC_PASS(glc_names_add(&r->draft.pool, names, name, err));
-        int32_t set = glc_names_find(names, name);
-        *skipping = set > 0;
-        if (*skipping)
-            glc_mps_remark_on(&r->draft, GLC_MPS_SET_SKIPPED, glc_name(names, set));
+        if (!first->text)
+            *first = (glc_span){glc_span_copy(&r->draft.pool, name), name.length};
+        GLC_PASS(glc_pool_status(&r->draft.pool, err));
+        r->skipping = name.length != first->length ||
+                      memcmp(name.text, first->text, (size_t)name.length) != 0;
     }
-    *in_use = !*skipping;
+    if (r->skipping)
+        glc_mps_remark_on(&r->draft, GLC_MPS_SET_SKIPPED, name);
     return GLC_OK;
 }
 
@@ -86,7 +85,8 @@ static glc_code store_entry(glc_mps_reader *r, int32_t i, double value, glc_erro
         return GLC_FAIL(err, GLC_BAD_INPUT, "the coefficient in row '%s' is infinite",
                         glc_name(&draft->row_names, i));
     if (row->last_col == r->column)
-        glc_mps_remark_on(draft, GLC_MPS_SUMMED, glc_name(&draft->col_names, r->column));
+        glc_mps_remark_on(draft, GLC_MPS_SUMMED,
+                          glc_span_of(glc_name(&draft->col_names, r->column)));
     row->last_col = r->column;
     return GLC_APPEND(&draft->pool, &draft->entries, entry, err);
 }
@@ -106,11 +106,11 @@ static glc_code store_rhs_or_range(glc_mps_reader *r, int32_t i, double value, g
 
 static glc_code read_pairs(glc_mps_reader *r, const glc_mps_fields *f, glc_error *err)
 {
-    bool in_columns = r->section == GLC_MPS_COLUMNS, in_use = true;
+    bool in_columns = r->section == GLC_MPS_COLUMNS;
     if (f->type.length > 0)
         return GLC_FAIL(err, GLC_BAD_INPUT, "unexpected '%.*s' in columns 2 and 3",
                         GLC_SHOWN(f->type));
-    GLC_PASS(in_columns ? choose_column(r, f->name, err) : choose_set(r, f->name, &in_use, err));
+    GLC_PASS(in_columns ? choose_column(r, f->name, err) : choose_set(r, f->name, err));
     int pairs = f->pair[1].name.length > 0 || f->pair[1].value.length > 0 ? 2 : 1;
     for (int k = 0; k < pairs; k++) {
         double value;
@@ -119,7 +119,7 @@ static glc_code read_pairs(glc_mps_reader *r, const glc_mps_fields *f, glc_error
             return GLC_FAIL(err, GLC_BAD_INPUT, "ROWS has no row '%.*s'",
                             GLC_SHOWN(f->pair[k].name));
         GLC_PASS(glc_span_number(f->pair[k].value, &value, err));
-        if (in_use)
+        if (!r->skipping)
             GLC_PASS((in_columns ? store_entry : store_rhs_or_range)(r, i, value, err));
     }
     return GLC_OK;
@@ -170,7 +170,6 @@ static glc_code read_bound(glc_mps_reader *r, const glc_mps_fields *f, glc_error
     glc_mps_draft *draft = &r->draft;
     const bound_type *type;
     double value = 0;
-    bool in_use;
     GLC_PASS(find_bound_type(f->type, &type, err));
     int32_t j = glc_names_find(&draft->col_names, f->pair[0].name);
     if (j < 0)
@@ -180,14 +179,14 @@ static glc_code read_bound(glc_mps_reader *r, const glc_mps_fields *f, glc_error
         return GLC_FAIL(err, GLC_BAD_INPUT, "a line of BOUNDS holds only one bound");
     if (type->lower == VALUE || type->upper == VALUE || f->pair[0].value.length > 0)
         GLC_PASS(glc_span_number(f->pair[0].value, &value, err));
-    GLC_PASS(choose_set(r, f->name, &in_use, err));
-    if (!in_use)
+    GLC_PASS(choose_set(r, f->name, err));
+    if (r->skipping)
         return GLC_OK;
     glc_mps_column *column = (glc_mps_column *)draft->cols.items + j;
     bool new_lower = apply(type->lower, glc_bound(value), -INFINITY, &column->lower);
     bool new_upper = apply(type->upper, glc_bound(value), INFINITY, &column->upper);
     if (new_lower || new_upper)
-        glc_mps_remark_on(draft, GLC_MPS_BOUND_REPLACED, glc_name(&draft->col_names, j));
+        glc_mps_remark_on(draft, GLC_MPS_BOUND_REPLACED, f->pair[0].name);
     column->is_integer = column->is_integer || type->is_integer;
     return GLC_OK;
 }

@@ -12,10 +12,8 @@ typedef struct glc_mps_reader {
     bool has_rows;
     int32_t column; /* the latest, if there is any */
     bool in_integers;
-    struct {
-        glc_names names; /* the first is the one in use */
-        bool skipping;
-    } sets[GLC_MPS_SECTIONS];
+    glc_span first_set[GLC_MPS_SECTIONS];
+    bool skipping; /* a later set */
 } glc_mps_reader;
 
 /* Adds a line of a section from ROWS to BOUNDS to the draft. */
