@@ -277,7 +277,7 @@ static void no_cut_off_file_is_accepted(void **state)
 static void lines_are_read_up_to_the_limit(void **state)
 {
     (void)state;
-    static char text[6 * GLC_LINE_LIMIT];
+    static char text[7 * GLC_LINE_LIMIT];
     char *end = stpcpy(text, HEAD);
     for (int k = 0; k < 5; k++)
         end += sprintf(end, " z%d r %*d\r\n", k, GLC_LINE_LIMIT - 6, k + 5);
