@@ -40,6 +40,9 @@ SAVED = {
     "tabs": lambda text: text.replace(",", "\t").rstrip(),
     "title and gaps": lambda text: 'A "small" grid, 2 plants\n' + text.replace("\n", "\n,,\n\n"),
     "capitals and spaces": lambda text: text.upper().replace(",", " , "),
+    "titles in words": lambda text: text.replace("_", " "),
+    "real ids": lambda text: text.replace("\n10,", "\n10.0,").replace("\n30,150", "\n30.00,150"),
+    "typeset minus": lambda text: text.replace("-", "\N{MINUS SIGN}"),
     "reversed and quoted": each_line(lambda cells: ",".join(f'"{c}"' for c in cells[::-1])),
     "further column": lambda text: text.replace("\n", ",note\n").replace(
         "0,note", '0,"two,\nlines"'
@@ -97,6 +100,9 @@ def test_loads_share_a_factor_and_have_their_own_noise(glcnet, options, low, hig
         ("30,150,0", "30,150,1", "line 3: id: '30' is a second reference bus"),
         ("30,150,0", '30,15"0,0', "line 3: a quotation mark is out of place"),
         ("30,150,0", '30,"150,0', "ends within quotation marks"),
+        ("-20,0\n", "-20,0\nTotal,130,0\n", "branches.csv: no path joins bus 'Total'"),
+        ("10,0,200,20\n30,5,inf,35.5\n", "", "generators.csv: there is no generator"),
+        ("_mwh\n10,0,200,20", "_mwh,note\n10,0,200,20,5,", "line 2: the row has 6 cells"),
         ("10,0,1", "10,0,0", "buses.csv: no bus has is_reference 1"),
         ("10,0,200", "11,0,200", "generators.csv: line 2: bus: '11' is not an id in buses.csv"),
         ("10,0,200", "10,300,200", "line 2: pmax_mw: '200' is less than pmin_mw"),

@@ -62,7 +62,8 @@ glc_code glc_mps_fixed_fields(const glc_mps_line *line, glc_mps_fields *fields, 
     }
     if (stray)
         return GLC_FAIL(err, GLC_BAD_INPUT,
-                        "earlier lines need the fixed form, but this one is not in its columns");
+                        "earlier lines need the fixed form, but this one is not in its columns "
+                        "(counted in bytes, with no tabs)");
     *fields = (glc_mps_fields){field[0], field[1], {{field[2], field[3]}, {field[4], field[5]}}};
     return GLC_OK;
 }

@@ -34,20 +34,25 @@ bool glc_span_is(glc_span span, const char *word)
 
 glc_code glc_span_number(glc_span span, double *value, glc_error *err)
 {
+    static const char unicode_minus[] = "\xE2\x88\x92";
     if (span.length == 0)
         return GLC_FAIL(err, GLC_BAD_INPUT, "a number is missing");
     char text[NUMBER_LIMIT + 1], *end;
-    int length = 0;
+    int length = 0, k = 0;
+    if (span.length > 3 && memcmp(span.text, unicode_minus, 3) == 0) {
+        text[length++] = '-';
+        k = 3;
+    }
     /* Stopping at an x keeps strtod from reading hexadecimal. */
-    for (; length < span.length && length < NUMBER_LIMIT; length++) {
-        char c = span.text[length];
+    for (; k < span.length && length < NUMBER_LIMIT; k++) {
+        char c = span.text[k];
         if (c == 'x' || c == 'X')
             break;
-        text[length] = (char)(c == 'd' || c == 'D' ? 'e' : c);
+        text[length++] = (char)(c == 'd' || c == 'D' ? 'e' : c);
     }
     text[length] = '\0';
     *value = strtod(text, &end);
-    if (end - text == span.length && !isnan(*value))
+    if (k == span.length && *end == '\0' && !isnan(*value))
         return GLC_OK;
     return GLC_FAIL(err, GLC_BAD_INPUT, "'%.*s' is not a number%s", GLC_SHOWN(span),
                     *end == ',' ? ": use a decimal point, and no thousands separator" : "");

@@ -1,6 +1,7 @@
 #include "io/text/table.h"
 
 #include <csv.h>
+#include <ctype.h>
 
 #include "io/text/lines.h"
 #include "io/text/list.h"
@@ -12,7 +13,7 @@ typedef struct table {
     int wanted;
     int32_t position[GLC_TABLE_MOST_COLUMNS], width; /* from the header */
     int best_match;                                  /* the most columns that any line has named */
-    const char *missing;                             /* one that that line lacked */
+    const char *missing;                             /* a column which that line lacked */
 
     /* The record in hand: */
     glc_pool pool;
@@ -54,6 +55,17 @@ static bool parse_line(table *t, glc_span line)
            csv_parse(&t->parser, "\n", 1, take_cell, end_record, t) == 1;
 }
 
+/* "Load MW" is load_mw. */
+static bool is_titled(glc_span cell, const char *name)
+{
+    for (int k = 0; k < cell.length; k++, name++) {
+        int c = tolower((unsigned char)cell.text[k]);
+        if (*name != (c == ' ' || c == '-' ? '_' : c))
+            return false;
+    }
+    return *name == '\0';
+}
+
 /* Sets `width` if the record in hand is the header. */
 static glc_code match_header(table *t, glc_error *err)
 {
@@ -63,7 +75,7 @@ static glc_code match_header(table *t, glc_error *err)
     for (int c = 0; c < t->wanted; c++) {
         int matches = 0;
         for (int32_t k = 0; k < t->cells.count; k++)
-            if (glc_span_is(cells[k], t->columns[c])) {
+            if (is_titled(cells[k], t->columns[c])) {
                 t->position[c] = k;
                 matches++;
             }
@@ -103,9 +115,10 @@ static glc_code deliver_row(const table *t, glc_row_reader *read_row, void *cont
         filled--;
     if (filled == 0)
         return GLC_OK;
-    if (filled > t->width)
-        return GLC_FAIL(err, GLC_BAD_INPUT, "the row has %d cells, but the header has %d", filled,
-                        t->width);
+    /* A stray delimiter would shift values into other columns, unless it only trails. */
+    if (t->cells.count > t->width && filled > t->wanted)
+        return GLC_FAIL(err, GLC_BAD_INPUT, "the row has %d cells, but the header has %d",
+                        t->cells.count, t->width);
     glc_table_row row = {.columns = t->columns};
     for (int c = 0; c < t->wanted; c++) {
         if (t->position[c] >= filled || cells[t->position[c]].length == 0)
@@ -134,6 +147,8 @@ static glc_code read_rows(table *t, glc_row_reader *read_row, void *context, glc
         if (t->complete)
             GLC_PASS(deliver_row(t, read_row, context, err));
     }
+    if (glc_lines_number(t->lines) == 0)
+        return GLC_FAIL(err, GLC_BAD_INPUT, "the file is empty");
     if (t->width > 0 && !t->complete)
         return GLC_FAIL(err, GLC_BAD_INPUT, "the file ends within quotation marks");
     return GLC_OK;

@@ -6,7 +6,7 @@
 
 enum { GLC_TABLE_MOST_COLUMNS = 8 };
 
-/* One row's cells, trimmed, in the order of `columns`. They last for the call. */
+/* One row's cells, trimmed and terminated, in the order of `columns`. They last for the call. */
 typedef struct glc_table_row {
     const char *const *columns;
     glc_span cell[GLC_TABLE_MOST_COLUMNS];
@@ -15,8 +15,8 @@ typedef struct glc_table_row {
 typedef glc_code glc_row_reader(void *context, const glc_table_row *row, glc_error *err);
 
 /* Calls `read_row` for each row under the header that is not empty, and gives its errors the path
- * and the line. The header is the first line that has all of `columns`, a list that ends in NULL,
- * between commas, semicolons or tabs. Other columns are ignored. */
+ * and the line. The header is the first line that has all of `columns`, lower-case names ending in
+ * NULL, between commas, semicolons or tabs. Other columns are ignored. */
 glc_code glc_table_read(const char *path, const char *const *columns, glc_row_reader *read_row,
                         void *context, glc_error *err);
 
