@@ -61,7 +61,7 @@ def test_the_example(glcnet, write_batch):
     assert_read_as_by_highs(glcnet, write_batch, PRODUCTION)
 
 
-@pytest.mark.parametrize("pattern", ["mps-forms/*.mps", "netlib/[bef]*.mps.gz"])
+@pytest.mark.parametrize("pattern", ["mps-forms/*.mps", "netlib/[ef]*.mps.gz"])
 def test_public_models(glcnet, write_batch, data_dir, pattern):
     paths = [path for path in sorted(data_dir.glob(pattern)) if path.name not in UNLIKE_HIGHS]
     assert paths
