@@ -5,6 +5,7 @@ Each function takes one instance or, along a leading axis, several. Names follow
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -25,12 +26,8 @@ def error(lp: Problem, x: Array, y: Array) -> Array:
 def error_terms(lp: Problem, x: Array, y: Array) -> dict[str, Array]:
     c, y = lp.sign * lp.c, lp.sign * y
     r, terms = _primal_terms(lp, x)
-    reach = 1e3 * (1 + abs(x))
-    lower = np.where(x - lp.col_lower > reach, -np.inf, lp.col_lower)
-    upper = np.where(lp.col_upper - x > reach, np.inf, lp.col_upper)
-    s, col_terms = _split(c - y @ lp.a.values, lower, upper)
-    _, row_terms = _split(y, lp.row_lower, lp.row_upper)
-    p, d = _sum(c * x), _sum(row_terms) + _sum(col_terms)
+    s, d_terms = _dual_terms(_without_far_bounds(lp, x), c, y)
+    p, d = _sum(c * x), _sum(d_terms)
     v = _unit(_max(abs(c)))
     return terms | {
         "dual norm": _norm(s) / (v + _norm(c)),
@@ -40,11 +37,20 @@ def error_terms(lp: Problem, x: Array, y: Array) -> dict[str, Array]:
     }
 
 
+def dual_objective(lp: Problem, x: Array, y: Array) -> Array:
+    """In the user's sense, with the offset."""
+    _, terms = _dual_terms(_without_far_bounds(lp, x), lp.sign * lp.c, lp.sign * y)
+    return lp.sign * _sum(terms) + lp.offset
+
+
+def ray_strength(lp: Problem, y: Array) -> Array:
+    """A Farkas ray's d."""
+    return _sum(_dual_terms(lp, 0 * lp.c, y)[1])
+
+
 def proves_infeasible(lp: Problem, y: Array) -> Verdict:
     crossed = (lp.row_lower > lp.row_upper).any(-1) | (lp.col_lower > lp.col_upper).any(-1)
-    s, col_terms = _split(-(y @ lp.a.values), lp.col_lower, lp.col_upper)
-    _, row_terms = _split(y, lp.row_lower, lp.row_upper)
-    terms = np.concatenate([row_terms, col_terms], axis=-1)
+    s, terms = _dual_terms(lp, 0 * lp.c, y)
     holds = _signs_allowed(lp, y) & _ray_holds(terms, s, abs(y) @ lp.a.magnitudes)
     return np.asarray(crossed | holds)
 
@@ -72,6 +78,22 @@ def _primal_terms(lp: Problem, x: Array) -> tuple[Array, dict[str, Array]]:
     u = _unit(lp.a.row_largest)
     size = np.minimum(u + abs(x) @ lp.a.magnitudes.T, 1e3 * (u + abs(t)))
     return r, {"primal norm": _norm(r) / (1 + _norm(b)), "worst row": _max(r / size)}
+
+
+def _dual_terms(lp: Problem, c: Array, y: Array) -> tuple[Array, Array]:
+    """s, and the terms of d."""
+    s, col_terms = _split(c - y @ lp.a.values, lp.col_lower, lp.col_upper)
+    _, row_terms = _split(y, lp.row_lower, lp.row_upper)
+    return s, np.concatenate([row_terms, col_terms], axis=-1)
+
+
+def _without_far_bounds(lp: Problem, x: Array) -> Problem:
+    reach = 1e3 * (1 + abs(x))
+    return replace(
+        lp,
+        col_lower=np.where(x - lp.col_lower > reach, -np.inf, lp.col_lower),
+        col_upper=np.where(lp.col_upper - x > reach, np.inf, lp.col_upper),
+    )
 
 
 def _split(multiplier: Array, lower: Array, upper: Array) -> tuple[Array, Array]:
