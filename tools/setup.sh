@@ -30,8 +30,8 @@ need_packages() {
 }
 
 need_build_packages() {
-    need_packages cmake make gcc libc6-dev pkg-config libsuitesparse-dev libopenblas-dev \
-        liblapacke-dev libhdf5-dev zlib1g-dev libjansson-dev libcsv-dev
+    need_packages cmake make gcc libc6-dev libsuitesparse-dev libopenblas-dev liblapacke-dev \
+        libhdf5-dev zlib1g-dev libjansson-dev libcsv-dev
 }
 
 need_test_packages() {

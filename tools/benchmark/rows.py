@@ -13,7 +13,7 @@ DENSE_SIZES = [
     *("2000/1600/0", "2000/0/1600", "2000/800/800"),
 ]
 GRIDS = ["case118_ieee", "case1354_pegase", "case2869_pegase", "case9241_pegase"]
-OVERLOAD = "0.8:1.2"  # Makes about a tenth of case1354's instances infeasible.
+OVERLOAD = "0.8:1.16"  # Makes about a tenth of case1354's instances infeasible.
 SCALING = "two-threads"
 
 
