@@ -12,6 +12,16 @@ hid_t glc_text_type(void)
     return type;
 }
 
+hid_t glc_c_string_type(hid_t stored, size_t size)
+{
+    hid_t type = H5Tcopy(stored);
+    if (H5Tis_variable_str(type) == 0) {
+        H5Tset_size(type, size);
+        H5Tset_strpad(type, H5T_STR_NULLTERM);
+    }
+    return type;
+}
+
 static bool holds(hid_t attribute, int count)
 {
     GLC_H5_LOCAL space = H5Aget_space(attribute);
@@ -23,15 +33,12 @@ glc_code glc_attribute_text(hid_t owner, const char *name, char *text, size_t si
     if (H5Aexists(owner, name) == 0)
         return GLC_OK;
     GLC_H5_LOCAL attribute = H5Aopen(owner, name, H5P_DEFAULT);
-    GLC_H5_LOCAL type = H5Aget_type(attribute);
-    if (H5Tget_class(type) != H5T_STRING || !holds(attribute, 1))
+    GLC_H5_LOCAL stored = H5Aget_type(attribute);
+    if (H5Tget_class(stored) != H5T_STRING || !holds(attribute, 1))
         return GLC_FAIL(err, GLC_BAD_INPUT, "attribute '%s' must be one string", name);
     char *allocated = NULL;
-    bool variable = H5Tis_variable_str(type) > 0;
-    if (!variable) {
-        H5Tset_size(type, size);
-        H5Tset_strpad(type, H5T_STR_NULLTERM);
-    }
+    const bool variable = H5Tis_variable_str(stored) > 0;
+    GLC_H5_LOCAL type = glc_c_string_type(stored, size);
     if (H5Aread(attribute, type, variable ? (void *)&allocated : text) < 0)
         return GLC_H5_FAIL(err, "cannot read attribute '%s'", name);
     if (variable)

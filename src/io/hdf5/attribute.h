@@ -23,4 +23,8 @@ glc_code glc_attribute_write_text(hid_t owner, const char *name, const char *tex
 /* A new handle to the type of a char * in UTF-8. */
 hid_t glc_text_type(void);
 
+/* A new handle to the type that reads a stored string as C does: a char * if its length is
+ * variable, and otherwise a terminated char[size]. */
+hid_t glc_c_string_type(hid_t stored, size_t size);
+
 #endif

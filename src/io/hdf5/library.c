@@ -23,6 +23,7 @@ static const char *in_plain_words(const char *description)
     static const char *const phrases[][2] = {
         {"truncated file", "the file is cut off (truncated)"},
         {"addr overflow", "the file is cut off or damaged"},
+        {"for cache entry", "the file is cut off or damaged"},
         {"file signature not found", "it is not an HDF5 file, or its start is cut off"},
         {"version number", "it is damaged, or needs a newer HDF5 library than this program has"},
         {"already open for write", "another program is writing it, or did not close it"},

@@ -37,13 +37,10 @@ glc_code glc_names_read(const glc_group *group, const char *member, int32_t coun
     GLC_PASS(glc_array_expect(&array, glc_vector_shape(count), err));
     *names = GLC_NEW(pool, char *, count);
     GLC_PASS(glc_pool_status(pool, err));
-    GLC_H5_LOCAL type = H5Dget_type(array.id);
-    const bool variable = H5Tis_variable_str(type) > 0;
-    const size_t size = H5Tget_size(type) + 1;
-    if (!variable) {
-        H5Tset_size(type, size);
-        H5Tset_strpad(type, H5T_STR_NULLTERM);
-    }
+    GLC_H5_LOCAL stored = H5Dget_type(array.id);
+    const bool variable = H5Tis_variable_str(stored) > 0;
+    const size_t size = H5Tget_size(stored) + 1;
+    GLC_H5_LOCAL type = glc_c_string_type(stored, size);
     struct strings strings = {.type = type, .count = count};
     glc_code st = read_strings(&array, 0, &strings, err);
     for (int32_t k = 0; st == GLC_OK && k < count; k++) {
