@@ -22,14 +22,14 @@ from .program import Program, ProgramError, Run
 from .sampling import Job, PeerError, time_mode
 
 STAGES = ["build", "tests", "sanitizer", "ceilings", "bench"]
-SOLVERS = ["cuda", "auto", "cpu", "mpax"]
+SOLVERS = ["cuda", "auto", "mpax", "cpu"]
 COUNTS = {"dense-2000/800/800": 4096, "multicommodity": 16384, "dispatch-case9241": 16384}
 RUN_HEADINGS = [
     *("Work", "`--device`", "Ran on", "Projector", "Precision", "Steps an instance"),
     *("Whole run", "Set-up", "Stepping", "TFLOP/s"),
 ]
 COMPILE_SECONDS = 40
-OUTPUT_LINES = 40
+SHOWN_LINES = 25
 
 
 class Check:
@@ -43,6 +43,11 @@ class Check:
         for stream in (sys.stdout, self.report):
             print(text, file=stream, flush=True)
 
+    def quote(self, lines: list[str]) -> None:
+        """The report gets them all, and the terminal the last few."""
+        for stream, part in ((sys.stdout, lines[-SHOWN_LINES:]), (self.report, lines)):
+            print("```", *part, "```\n", sep="\n", file=stream, flush=True)
+
     def allowed(self, seconds: float) -> float:
         return max(0.0, min(seconds, self.deadline - time.monotonic()))
 
@@ -50,21 +55,21 @@ class Check:
         """Reports how a command ended, and its output if that is wanted or it failed."""
         start = time.monotonic()
         failure, output = run_limited([str(word) for word in words], self.allowed(limit))
-        self.write(f"**{title}**: {failure or 'done'} after {time.monotonic() - start:.0f} s\n")
+        ending = f"{failure or 'done'} after {time.monotonic() - start:.0f} s"
+        skips = ", **with skips**" if "skipped" in output.lower() else ""
+        self.write(f"**{title}**: {ending}{skips}\n")
         if show or failure:
-            self.write("\n".join(["```", *output.splitlines()[-OUTPUT_LINES:], "```\n"]))
+            self.quote(output.splitlines())
         if failure:
             self.failures.append(title)
         return not failure
 
     def build(self) -> None:
-        folder, data = self.options.build, self.options.data or ""
-        configure = ["cmake", "-S", arguments.ROOT, "-B", folder, f"-DGLC_DATA_DIR={data}"]
+        folder = self.options.build
+        configure = ["cmake", "-S", arguments.ROOT, "-B", folder, f"-DGLC_PYTHON={sys.executable}"]
         compile_all = ["cmake", "--build", folder, "--parallel", len(machine.all_cores())]
         if not (
-            self.command(
-                "Configure", [*configure, f"-DGLC_PYTHON={sys.executable}"], 40, show=False
-            )
+            self.command("Configure", configure, 40, show=False)
             and self.command("Build", compile_all, 120, show=False)
             and self.command("Devices", [folder / "glcnet", "info"], 20, show=True)
         ):
@@ -75,7 +80,7 @@ class Check:
         conformance = [*ctest, "--no-tests=error", "--verbose", "-R", "backend"]
         self.command("Conformance suite", conformance, 45, show=True)
         others = [*ctest, "--parallel", len(machine.all_cores()), "-E", "backend"]
-        self.command("Other tests", others, 45, show=False)
+        self.command("Other tests", others, 45, show=True)
 
     def sanitizer(self) -> None:
         suite = self.options.build / "tests" / "test_backend"
@@ -89,7 +94,11 @@ class Check:
         self.write(f"{machine.processor_name()}, {len(machine.all_cores())} cores.\n")
         self.write(tables.heading(tables.HEADINGS))
         with tempfile.TemporaryDirectory(dir=machine.RAM_DISK) as folder:
-            for row in self.chosen:
+            end = self.deadline
+            for number, row in enumerate(self.chosen):
+                # An equal share of the time left, so that a slow family cannot starve the rest.
+                now = time.monotonic()
+                self.deadline = now + (end - now) / (len(self.chosen) - number)
                 tolerance = self.options.tolerance or row.tolerance
                 path, flags = self.options.build / "glcnet", self.options.solve_options
                 self.bench_row(row, Program(path, Path(folder), tolerance, flags))
