@@ -49,7 +49,8 @@ enum {
     GLC_DELTA_ARRAYS
 };
 
-/* Each array has one entry for each variable of each slot, in an order that the back end chooses. */
+/* Each array has one entry for each variable of each slot, in an order that the back end chooses.
+ */
 typedef struct glc_state {
     double *kept[GLC_KEPT_ARRAYS];
     void *delta[GLC_DELTA_ARRAYS];

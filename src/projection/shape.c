@@ -7,11 +7,27 @@ static bool widen(uint8_t *flags, const double *lower, const double *upper, int3
     int added = 0;
     for (int32_t k = 0; k < count; k++) {
         bool bounded = fabs(lower[k]) < GLC_INFINITY || fabs(upper[k]) < GLC_INFINITY;
-        int seen = (lower[k] < upper[k] ? GLC_OPEN : 0) | (bounded ? GLC_BOUNDED : 0);
+        int seen = (glc_bound(lower[k]) < glc_bound(upper[k]) ? GLC_OPEN : 0) |
+                   (bounded ? GLC_BOUNDED : 0);
         added |= seen & ~flags[k];
         flags[k] |= seen;
     }
     return added;
+}
+
+static void stretch(double *widths, const double *lower, const double *upper, int32_t count)
+{
+    for (int32_t k = 0; k < count; k++) {
+        double width = glc_bound(upper[k]) - glc_bound(lower[k]);
+        widths[k] = width > widths[k] ? width : widths[k];
+    }
+}
+
+glc_code glc_shape_init(glc_pool *pool, const glc_sparse *a, glc_shape *shape, glc_error *err)
+{
+    *shape = (glc_shape){GLC_NEW(pool, uint8_t, a->rows), GLC_NEW(pool, uint8_t, a->cols),
+                         GLC_NEW(pool, double, a->cols)};
+    return glc_pool_status(pool, err);
 }
 
 glc_code glc_shape_widen(glc_shape *shape, glc_family *family, bool *grew, glc_error *err)
@@ -31,6 +47,7 @@ glc_code glc_shape_widen(glc_shape *shape, glc_family *family, bool *grew, glc_e
                 continue;
             *grew |= widen(shape->row, lp.row_lower, lp.row_upper, family->a.rows);
             *grew |= widen(shape->col, lp.col_lower, lp.col_upper, family->a.cols);
+            stretch(shape->col_width, lp.col_lower, lp.col_upper, family->a.cols);
         }
     }
 done:

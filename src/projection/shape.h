@@ -12,9 +12,12 @@ enum {
 
 typedef struct glc_shape {
     uint8_t *row, *col;
+    double *col_width; /* the most that a column's bounds lie apart */
 } glc_shape;
 
-/* Adds the family's instances to the shape, and sets `grew` if that changes it. */
+glc_code glc_shape_init(glc_pool *pool, const glc_sparse *a, glc_shape *shape, glc_error *err);
+
+/* Adds the family's instances to the shape, and sets `grew` if that changes a flag. */
 glc_code glc_shape_widen(glc_shape *shape, glc_family *family, bool *grew, glc_error *err);
 
 #endif

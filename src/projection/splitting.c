@@ -1,8 +1,6 @@
 #include "projection/splitting.h"
 
 #include <math.h>
-double knob(const char *name, double value);
-#define K(name,v) ({static double k_=-1; if(k_<0)k_=knob(name,v); k_;})
 
 static double size_of_bounds(const glc_record *record, int32_t count)
 {
@@ -20,25 +18,24 @@ glc_pace glc_pace_start(const glc_equations *equations, glc_record record)
     double size = hypot(glc_norm(record.y, m), glc_norm(record.x, n)), cost = glc_norm(record.c, n);
     if (size == 0)
         size = size_of_bounds(&record, n);
-    return (glc_pace){.order.sigma = K("S0",1)*(size > 0 ? size : 1) / (cost > 0 ? cost : 1)};
+    return (glc_pace){.order.sigma = (size > 0 ? size : 1) / (cost > 0 ? cost : 1)};
 }
 
 static bool should_restart(const glc_pace *pace, double first, double last)
 {
-    return last <= K("SUF",0.2) * pace->restart_residual ||
-           (last <= K("NEC",0.6) * pace->restart_residual && last > first) ||
-           pace->order.age >= K("ART",0.2) * (double)pace->steps;
+    return last <= 0.2 * pace->restart_residual ||
+           (last <= 0.6 * pace->restart_residual && last > first) ||
+           pace->order.age >= 0.3 * (double)pace->steps;
 }
 
-/* Moves log sigma towards the value under which x and sigma g would have travelled equally far. */
-static double balanced_sigma(glc_pace*pace,double sigma, const glc_sums *sums)
+/* Moves log sigma halfway to the value under which x and sigma g would have travelled equally far.
+ * A fixed clamp would stall badly scaled models, so it stops only where the travel is noise. */
+static double balanced_sigma(double sigma, const glc_sums *sums)
 {
     const double noise = 1e-12 * 1e-12, *of = sums->of;
     if (of[GLC_X_TRAVEL] <= noise * of[GLC_X_SIZE] || of[GLC_G_TRAVEL] <= noise * of[GLC_G_SIZE])
         return sigma;
-    double e = log(K("BIAS",1)*sqrt(of[GLC_X_TRAVEL] / of[GLC_G_TRAVEL]) / sigma);
-    pace->integral = 0.3*pace->integral + e;
-    return sigma * exp(K("KP",.5)*e + K("KI",0)*pace->integral);
+    return sqrt(sigma * sqrt(of[GLC_X_TRAVEL] / of[GLC_G_TRAVEL]));
 }
 
 void glc_pace_update(glc_pace *pace, const glc_sums *sums, int steps)
@@ -51,5 +48,5 @@ void glc_pace_update(glc_pace *pace, const glc_sums *sums, int steps)
     pace->order.age += steps;
     pace->residual = last == 0 ? 0 : last / (size + last);
     if (should_restart(pace, first, last))
-        pace->order = (glc_order){.sigma = balanced_sigma(pace,pace->order.sigma, sums), .age = 0};
+        pace->order = (glc_order){.sigma = balanced_sigma(pace->order.sigma, sums), .age = 0};
 }

@@ -9,7 +9,6 @@ typedef struct glc_pace {
     int64_t steps;
     double restart_residual; /* |p - x| just after the last restart */
     double residual;         /* |p - x| now, relative to the iterate. NaN once it has broken down */
-    double integral;
 } glc_pace;
 
 /* For a record that is about to be loaded. */

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "sparse/scaling.h"
-double knob(const char *name, double value);
 
 /* Building W */
 
@@ -54,11 +53,32 @@ static glc_code split_rows(glc_pool *pool, glc_standard *standard, glc_sparse *c
     return GLC_OK;
 }
 
+/* A projection moves a variable in proportion to its scale. So a free variable gets a larger one,
+ * and a variable whose bounds are far closer together than is usual in the family a smaller one.
+ * Bounds wider than `placeholder` stand in for infinity, and say nothing of what is usual. */
+static void weigh_by_bounds(glc_standard *standard, const glc_shape *shape)
+{
+    const double free_weight = 30, narrow_share = 1.0 / 15, least_weight = 1e-3, placeholder = 1e6;
+    double logs = 0, boxed = 0;
+    for (int32_t t = 0; t < standard->columns; t++) {
+        double width = shape->col_width[standard->source[t]];
+        logs += width < placeholder ? log(width / standard->scale[t]) : 0;
+        boxed += width < placeholder;
+    }
+    double narrow = boxed > 0 ? narrow_share * exp(logs / boxed) : 0;
+    for (int32_t t = 0; t < standard->columns; t++) {
+        int32_t j = standard->source[t];
+        double room = shape->col_width[j] / standard->scale[t] / narrow;
+        standard->scale[t] *=
+            shape->col[j] & GLC_BOUNDED ? glc_clip(room * room, least_weight, 1) : free_weight;
+    }
+}
+
 /* Scales the columns of `core`, adds the slacks, and brings each row to a 2-norm of 1. */
 static void assemble(glc_standard *standard, const glc_sparse *core, const int32_t *row_of,
                      glc_sparse *w)
 {
-    const double slack_weight = knob("SLACK",1);
+    const double slack_weight = 0.7;
     int64_t count = 0;
     for (int32_t r = 0; r < core->rows; r++) {
         int64_t first = count;
@@ -104,9 +124,7 @@ glc_code glc_standard_init(glc_pool *pool, const glc_sparse *a, const glc_shape 
     GLC_TRY(glc_sparse_reserve(&scratch, a->rows, columns, glc_nonzeros(a), &core, err));
     GLC_TRY(split_rows(pool, standard, &core, row_of, err));
     GLC_TRY(glc_equilibrate_columns(&core, standard->scale, err));
-    for (int32_t t = 0; t < columns; t++)
-        if (!(shape->col[standard->source[t]] & GLC_BOUNDED))
-            standard->scale[t] *= knob("FREE",1);
+    weigh_by_bounds(standard, shape);
     GLC_TRY(glc_sparse_reserve(&scratch, core.rows, columns, glc_nonzeros(a) + a->rows, &w, err));
     assemble(standard, &core, row_of, &w);
     GLC_TRY(glc_equations_init(pool, &w, &standard->equations, err));
@@ -125,7 +143,6 @@ void glc_standard_enter(const glc_standard *standard, const glc_instance *lp, bo
                         glc_record record)
 {
     const double sign = costed ? glc_sign(lp->sense) : 0;
-    static double mid=-1; if(mid<0) mid=knob("MID",0);
     for (int32_t t = 0; t < standard->equations.w.cols; t++) {
         int32_t k = standard->source[t];
         bool is_column = t < standard->columns;
@@ -135,7 +152,6 @@ void glc_standard_enter(const glc_standard *standard, const glc_instance *lp, bo
         record.lower[t] = lower / standard->scale[t];
         record.upper[t] = upper / standard->scale[t];
         record.x[t] = glc_clip(0, record.lower[t], record.upper[t]);
-        if (mid && isfinite(upper-lower)) record.x[t]=(record.lower[t]+record.upper[t])/2;
     }
     for (int32_t i = 0; i < standard->a->rows; i++) {
         if (standard->equation_of[i] < 0)

@@ -37,8 +37,8 @@ void glc_standard_enter(const glc_standard *standard, const glc_instance *lp, bo
 void glc_standard_leave(const glc_standard *standard, const glc_instance *lp, glc_record record,
                         double *x, double *y);
 
-/* Weights y over A's rows, with y[row] = 1, under which they cancel in every column of W. `row` must
- * be one that is left out. `work` holds W's columns and twice its rows. */
+/* Weights y over A's rows, with y[row] = 1, under which they cancel in every column of W. `row`
+ * must be one that is left out. `work` holds W's columns and twice its rows. */
 void glc_standard_dependency(const glc_standard *standard, int32_t row, double *y, double *work);
 
 #endif

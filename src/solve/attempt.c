@@ -3,12 +3,10 @@
 #include "solve/attempt.h"
 
 #include <stdlib.h>
-#include <stdio.h>
-#include <string.h>
 
 #include "lp/results.h"
-double knob(const char *name, double value);
-#define K(name,v) ({static double k_=-1; if(k_<0)k_=knob(name,v); k_;})
+
+enum { FIRST_REVIEW = 4096 };
 
 static double *ray_of(const glc_attempt *attempt)
 {
@@ -33,7 +31,8 @@ static void keep(const glc_attempt *attempt, const double *x, const double *y, g
     results->error[row] = quality.error;
 }
 
-static void keep_proof(const glc_attempt *attempt, const double *x, const double *y, double strength)
+static void keep_proof(const glc_attempt *attempt, const double *x, const double *y,
+                       double strength)
 {
     keep(attempt, x, y, (glc_quality){.objective = NAN, .dual_objective = strength, .error = NAN});
 }
@@ -80,9 +79,9 @@ void glc_attempt_launch(glc_attempt *attempt, const glc_rules *rules, const glc_
     glc_standard_enter(standard, &attempt->ticket.lp, !ray_of(attempt), record);
     attempt->earlier_steps = steps_spent(attempt);
     attempt->pace = glc_pace_start(&standard->equations, record);
-    attempt->wanted_residual = K("FIRST",3) * rules->tolerance;
+    attempt->wanted_residual = rules->tolerance;
     attempt->next_check = 0;
-    attempt->next_review = (int64_t)(K("REVIEW",100) * rules->check_cost);
+    attempt->next_review = FIRST_REVIEW;
     attempt->stage = GLC_RUNNING;
 }
 
@@ -107,9 +106,9 @@ bool glc_attempt_is_due(const glc_attempt *attempt, const glc_rules *rules)
  * predicts a pass, and not so soon that checks outweigh the steps between them. */
 static void plan_next_check(glc_attempt *attempt, const glc_rules *rules, double error)
 {
-    double shortfall = rules->tolerance / error, steps = (double)attempt->pace.steps;
-    attempt->wanted_residual = attempt->pace.residual * K("OPT",1.2) * pow(shortfall, K("POW",0.8));
-    attempt->next_check = (int64_t)(steps + K("GAP",.2) * sqrt(rules->check_cost * steps));
+    double steps = (double)attempt->pace.steps;
+    attempt->wanted_residual = attempt->pace.residual * 1.2 * rules->tolerance / error;
+    attempt->next_check = (int64_t)(steps + sqrt(steps));
     if (attempt->pace.steps >= attempt->next_review)
         attempt->next_review *= 2;
 }
@@ -138,8 +137,6 @@ glc_code glc_attempt_examine(glc_attempt *attempt, const glc_rules *rules, glc_r
     const double *ray = ray_of(attempt);
     glc_standard_leave(bench->standard, &ticket->lp, record, bench->x, bench->y);
     glc_quality quality = glc_check_point(&bench->checker, &ticket->lp, bench->x, bench->y);
-    if (K("TRACE",0)) fprintf(stderr,"%ld step %ld res %.2e err %.2e primal %.2e sigma %.2e\n",ticket->row,attempt->pace.steps,attempt->pace.residual,quality.error,quality.primal_error,attempt->pace.order.sigma);
-    extern long checks; checks++;
     if (!(quality.error >= ticket->results->error[ticket->row]))
         keep(attempt, bench->x, bench->y, quality);
     if (!ray && quality.error <= rules->tolerance) {
@@ -154,4 +151,3 @@ glc_code glc_attempt_examine(glc_attempt *attempt, const glc_rules *rules, glc_r
     plan_next_check(attempt, rules, ray ? quality.primal_error : quality.error);
     return GLC_OK;
 }
-long checks;

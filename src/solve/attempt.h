@@ -17,7 +17,7 @@ typedef struct glc_attempt {
     glc_ticket ticket;
     glc_stage stage;
     glc_pace pace;
-    int64_t earlier_steps; /* before it was loaded again */
+    int64_t earlier_steps;  /* before it was loaded again */
     double wanted_residual; /* at which a check may pass */
     int64_t next_check;     /* the earliest step for that check */
     int64_t next_review;    /* the step at which it is checked regardless, and tried for rays */
@@ -27,7 +27,6 @@ typedef struct glc_attempt {
 typedef struct glc_rules {
     double tolerance;
     int64_t step_limit;
-    double check_cost; /* in steps */
 } glc_rules;
 
 /* Ends at once if the instance is invalid or its bounds cross, and otherwise waits. */

@@ -40,7 +40,8 @@ static glc_code open_slots(glc_crew *crew, glc_spread spread, glc_error *err)
     crew->engines = spread.engines;
     crew->width = spread.width;
     for (int i = 0; i < crew->engines; i++)
-        GLC_PASS(crew->projector->backend->open(crew->projector, crew->width, &crew->slots[i], err));
+        GLC_PASS(
+            crew->projector->backend->open(crew->projector, crew->width, &crew->slots[i], err));
     return GLC_OK;
 }
 

@@ -46,9 +46,7 @@ static glc_code create(const glc_matrix *given, const glc_sparse *borrowed,
         made->a = *borrowed;
     else
         GLC_TRY(glc_sparse_import(&made->pool, given, &made->a, err));
-    made->shape = (glc_shape){GLC_NEW(&made->pool, uint8_t, made->a.rows),
-                              GLC_NEW(&made->pool, uint8_t, made->a.cols)};
-    GLC_TRY(glc_pool_status(&made->pool, err));
+    GLC_TRY(glc_shape_init(&made->pool, &made->a, &made->shape, err));
     *solver = made;
 done:
     if (st != GLC_OK)
@@ -118,13 +116,12 @@ static void run_engines(glc_solver *solver, glc_feed *feed, glc_spread spread)
 {
     const glc_projector *projector = solver->crew.projector;
     bool has_helpers = projector->engines > 0 && solver->options.threads > spread.engines;
-    const glc_run run = {
-        .standard = &solver->standard,
-        .projector = projector,
-        .rules = {solver->options.tolerance, solver->options.step_limit, projector->check_cost},
-        .feed = feed,
-        .benches = solver->benches,
-        .has_helpers = has_helpers};
+    const glc_run run = {.standard = &solver->standard,
+                         .projector = projector,
+                         .rules = {solver->options.tolerance, solver->options.step_limit},
+                         .feed = feed,
+                         .benches = solver->benches,
+                         .has_helpers = has_helpers};
     solver->facts.threads = has_helpers ? (int)solver->options.threads : spread.engines;
 #pragma omp parallel for schedule(static, 1) num_threads(solver->facts.threads)
     for (int i = 0; i < spread.engines; i++)

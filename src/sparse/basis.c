@@ -15,7 +15,7 @@ static glc_code orthonormal_columns(const glc_sparse *w, const glc_basis *basis,
     glc_code st = GLC_OK;
     glc_pool scratch = {0};
     int32_t m = w->rows, n = w->cols, first = basis->spans_null_space ? m : 0;
-    double *reflectors = GLC_NEW(&scratch, double, (int64_t)m * n);
+    double *reflectors = GLC_NEW(&scratch, double, (int64_t)m *n);
     GLC_TRY(glc_pool_status(&scratch, err));
     glc_sparse_expand(w, reflectors);
     for (int32_t i = 0; i < basis->rows; i++)
@@ -32,13 +32,13 @@ done:
 glc_code glc_basis_init(glc_pool *pool, const glc_sparse *w, glc_basis *basis, glc_error *err)
 {
     int32_t k = glc_basis_rows(w), n = w->cols;
-    *basis = (glc_basis){k, n, k < w->rows, GLC_NEW(pool, double, (int64_t)k * n)};
+    *basis = (glc_basis){k, n, k < w->rows, GLC_NEW(pool, double, (int64_t)k *n)};
     GLC_PASS(glc_pool_status(pool, err));
     if (k == 0)
         return GLC_OK;
     glc_code st = GLC_OK;
     glc_pool scratch = {0};
-    double *q = GLC_NEW(&scratch, double, (int64_t)k * n), *tau = GLC_NEW(&scratch, double, n);
+    double *q = GLC_NEW(&scratch, double, (int64_t)k *n), *tau = GLC_NEW(&scratch, double, n);
     GLC_TRY(glc_pool_status(&scratch, err));
     GLC_TRY(orthonormal_columns(w, basis, q, tau, err));
     for (int64_t j = 0; j < n; j++)

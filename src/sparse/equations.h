@@ -16,6 +16,13 @@ typedef struct glc_equations {
 glc_code glc_equations_init(glc_pool *pool, const glc_sparse *w, glc_equations *equations,
                             glc_error *err);
 
+/* Whether steps may apply the factor in arithmetic of this epsilon. Their error is about
+ * condition * epsilon of a period's movement, and above 1e-3 it starts to cost steps. */
+static inline bool glc_factor_tolerates(const glc_equations *equations, double epsilon)
+{
+    return equations->condition * epsilon <= 1e-3;
+}
+
 /* z = W'(W W')^-1 b, the shortest solution. `work` is [rows]. */
 void glc_equations_lift(const glc_equations *equations, const double *b, double *z, double *work);
 

@@ -2,8 +2,8 @@
  *
  * CHOLMOD does not report dependent rows, and a small pivot alone does not prove one. But in
  * W W' + shift I the pivot of a dependent row grows in step with the shift, while any other barely
- * moves. So where a pivot is small we factor with two shifts, drop the rows whose pivots follow, and
- * factor the rest with none. */
+ * moves. So where a pivot is small we factor with two shifts, drop the rows whose pivots follow,
+ * and factor the rest with none. */
 #include "sparse/factor.h"
 
 #include <cholmod.h>

@@ -35,8 +35,8 @@ glc_code glc_factor_by_lapack(glc_pool *pool, const glc_sparse *w, glc_factor *f
     glc_code st = GLC_OK;
     glc_pool scratch = {0};
     int32_t m = w->rows, n = w->cols;
-    double *dense = GLC_NEW(&scratch, double, (int64_t)m * n);
-    double *gram = GLC_NEW(&scratch, double, (int64_t)m * m);
+    double *dense = GLC_NEW(&scratch, double, (int64_t)m *n);
+    double *gram = GLC_NEW(&scratch, double, (int64_t)m *m);
     double *work = GLC_NEW(&scratch, double, 2 * (int64_t)m);
     lapack_int rank = 0, *pivots = GLC_NEW(&scratch, lapack_int, m);
     GLC_TRY(glc_pool_status(&scratch, err));

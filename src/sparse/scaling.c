@@ -1,13 +1,27 @@
 #include "sparse/scaling.h"
 
 #include <math.h>
-#include <stdlib.h>
-double knob(const char *name, double value);
-double knob(const char *name, double value){const char*t=getenv(name);return t?atof(t):value;}
 
-/* One round of Ruiz's method. */
-static void balance(const glc_sparse *a, double *row_scale, double *col_scale, double *col_norm, int kind)
+static double add_to_norm(double norm, double size, bool euclidean)
 {
+    return euclidean ? norm + size * size : size > norm ? size : norm;
+}
+
+/* Divides by the square root of the norm, and returns how far from 1 that norm was. */
+static double rescale(double *scale, double norm, bool euclidean)
+{
+    if (norm == 0)
+        return 0;
+    norm = euclidean ? sqrt(norm) : norm;
+    *scale /= sqrt(norm);
+    return fabs(norm - 1);
+}
+
+/* One round of Ruiz's method, in the 2-norm or the largest magnitude. Returns the imbalance. */
+static double balance(const glc_sparse *a, bool euclidean, double *row_scale, double *col_scale,
+                      double *col_norm)
+{
+    double imbalance = 0;
     for (int32_t j = 0; j < a->cols; j++)
         col_norm[j] = 0;
     for (int32_t i = 0; i < a->rows; i++) {
@@ -15,17 +29,14 @@ static void balance(const glc_sparse *a, double *row_scale, double *col_scale, d
         for (int64_t k = a->start[i]; k < a->start[i + 1]; k++) {
             int32_t j = a->index[k];
             double size = fabs(a->value[k]) * row_scale[i] * col_scale[j];
-            if (kind == 0) {
-            row_norm = size > row_norm ? size : row_norm;
-            col_norm[j] = size > col_norm[j] ? size : col_norm[j];
-            } else { if (kind==2) size*=size; row_norm+=size; col_norm[j]+=size; }
+            row_norm = add_to_norm(row_norm, size, euclidean);
+            col_norm[j] = add_to_norm(col_norm[j], size, euclidean);
         }
-        if (row_norm > 0)
-            row_scale[i] /= pow(row_norm, kind==2?.25:.5);
+        imbalance = fmax(imbalance, rescale(&row_scale[i], row_norm, euclidean));
     }
     for (int32_t j = 0; j < a->cols; j++)
-        if (col_norm[j] > 0)
-            col_scale[j] /= pow(col_norm[j], kind==2?.25:.5);
+        imbalance = fmax(imbalance, rescale(&col_scale[j], col_norm[j], euclidean));
+    return imbalance;
 }
 
 glc_code glc_equilibrate_columns(const glc_sparse *a, double *col_scale, glc_error *err)
@@ -39,12 +50,10 @@ glc_code glc_equilibrate_columns(const glc_sparse *a, double *col_scale, glc_err
         row_scale[i] = 1;
     for (int32_t j = 0; j < a->cols; j++)
         col_scale[j] = 1;
-    for (int round = 0; round < knob("RUIZ",10); round++)
-        balance(a, row_scale, col_scale, col_norm,0);
-    for (int round = 0; round < knob("L1",0); round++)
-        balance(a, row_scale, col_scale, col_norm,1);
-    for (int round = 0; round < knob("L2",1); round++)
-        balance(a, row_scale, col_scale, col_norm,2);
+    for (int round = 0; round < 10; round++)
+        if (balance(a, false, row_scale, col_scale, col_norm) < 0.1)
+            break;
+    balance(a, true, row_scale, col_scale, col_norm);
 done:
     glc_pool_release(&scratch);
     return st;

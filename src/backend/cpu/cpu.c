@@ -1,9 +1,9 @@
 /* The CPU back end: which kernels to run, and the slots that they run on. */
+#include <float.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "backend/cpu/kernels.h"
-double knob(const char *name, double value);
 
 struct instruction_set {
     const char *name;
@@ -53,12 +53,12 @@ struct form {
 
 static struct form count_form(const glc_equations *equations, bool dense, int precision)
 {
-    const double safe_condition = knob("SAFE",1e4), entry_cost = 2.5, row_cost = 8;
+    const double entry_cost = 2.5, row_cost = 8;
     double m = equations->w.rows, n = equations->w.cols, k = glc_basis_rows(&equations->w);
     double entries =
         dense ? k * (2 * n - k)
               : 2 * (double)(glc_nonzeros(&equations->w) + glc_nonzeros(&equations->factor.lower));
-    bool safe = dense || equations->condition <= safe_condition;
+    bool safe = dense || glc_factor_tolerates(equations, FLT_EPSILON);
     bool single = precision == GLC_PRECISION_AUTO ? safe : precision == GLC_PRECISION_SINGLE;
     double cost = dense ? entries : entry_cost * entries + row_cost * (3 * m + n);
     return (struct form){dense, single, 2 * entries, single ? cost : 2 * cost};
@@ -115,9 +115,8 @@ static glc_code prepare(const glc_equations *equations, const glc_options *optio
                                            .form = form.dense ? "dense" : "sparse",
                                            .precision = form.single ? "single" : "double",
                                            .step_flops = form.flops,
-                                           .check_cost = 24,
-                                           .period = knob("PERIOD",form.dense ? 24 : 48),
-                                           .width = knob("WIDTH",(form.dense ? 2 : 1) * GLC_LANES)},
+                                           .period = form.dense ? 32 : 48,
+                                           .width = (form.dense ? 2 : 1) * GLC_LANES},
                                   .pool = pool,
                                   .working = form.single ? set.single : set.exact,
                                   .exact = set.exact};

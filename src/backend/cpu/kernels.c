@@ -74,9 +74,9 @@ GLC_INLINE void measure_group(int64_t n, int group, const glc_state *shared,
     double total[GLC_SUMS][GLC_LANES] = {0};
     for (int64_t j = group * n; j < (group + 1) * n; j++)
         EACH_LANE (lane)
-            (closing ? glc_close_period : glc_shift_period)(
-                &state, j * GLC_LANES + lane, of.sigma[lane], of.age[lane], &total[0][lane],
-                GLC_LANES);
+            (closing ? glc_close_period : glc_shift_period)(&state, j * GLC_LANES + lane,
+                                                            of.sigma[lane], of.age[lane],
+                                                            &total[0][lane], GLC_LANES);
     for (int lane = 0; lane < GLC_LANES; lane++)
         for (int which = 0; which < GLC_SUMS; which++)
             sums[group * GLC_LANES + lane].of[which] += total[which][lane];

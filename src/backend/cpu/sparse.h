@@ -106,7 +106,8 @@ static void solve_normal(const struct sparse_form *shared, const vector *in, vec
     for (int64_t i = 0; i < form.rows; i++)
         store(y + i * PARTS, add_row(add_row((struct lanes){0}, form.w, i, in), form.lower, i, y));
     for (int64_t i = form.rows - 1; i >= 0; i--)
-        store(y + i * PARTS, add_row(scaled(form.inverse_pivot[i], y + i * PARTS), form.upper, i, y));
+        store(y + i * PARTS,
+              add_row(scaled(form.inverse_pivot[i], y + i * PARTS), form.upper, i, y));
 }
 
 /* Variable j of R in, given y from solve_normal. */
