@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(glcnet VERSION 0.1.0 LANGUAGES C)
 
 option(GLC_TESTS "Build the tests, if cmocka is found" ${PROJECT_IS_TOP_LEVEL})
+option(GLC_CUDA "Build the CUDA plug-in, if nvcc is found" ON)
 option(GLC_WERROR "Treat warnings as errors" OFF)
 option(GLC_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 set(GLC_DATA_DIR "" CACHE PATH "Public test data; tests that need it are skipped without it")
@@ -18,6 +19,15 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 find_package(OpenMP REQUIRED COMPONENTS C)
+
+if(GLC_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    set(CMAKE_CUDA_ARCHITECTURES "80-real;90" CACHE STRING "GPU code to build")
+    enable_language(CUDA)
+  endif()
+endif()
 
 # What every C file of the project is compiled with.
 add_library(glc_flags INTERFACE)

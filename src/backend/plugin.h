@@ -10,8 +10,8 @@ typedef struct glc_plugin {
     const glc_backend *backend;
 } glc_plugin;
 
-/* Loads the file that GLC_CUDA_PLUGIN names, or else libglcnet_cuda.so from the loader's search
- * path, which starts beside the program or library. It stays loaded. */
+/* Loads the file that GLC_CUDA_PLUGIN names, or else libglcnet_cuda.so from beside
+ * the program or library. It stays loaded. */
 glc_code glc_load_cuda_backend(const glc_backend **backend, glc_error *err);
 
 #endif

@@ -82,6 +82,7 @@ void glc_attempt_launch(glc_attempt *attempt, const glc_rules *rules, const glc_
     attempt->wanted_residual = rules->tolerance;
     attempt->next_check = 0;
     attempt->next_review = FIRST_REVIEW;
+    attempt->reviewed_sigma = attempt->pace.order.sigma;
     attempt->stage = GLC_RUNNING;
 }
 
@@ -91,9 +92,12 @@ static bool is_spent(const glc_attempt *attempt, const glc_rules *rules)
     return steps_spent(attempt) >= rules->step_limit || !(attempt->pace.residual > 1e-17);
 }
 
+/* Where there is no optimum sigma runs away, and the ray must be caught before it overflows. */
 static bool is_under_review(const glc_attempt *attempt, const glc_rules *rules)
 {
-    return attempt->pace.steps >= attempt->next_review || is_spent(attempt, rules);
+    double change = attempt->pace.order.sigma / attempt->reviewed_sigma;
+    return attempt->pace.steps >= attempt->next_review || change > 1e3 || change < 1e-3 ||
+           is_spent(attempt, rules);
 }
 
 bool glc_attempt_is_due(const glc_attempt *attempt, const glc_rules *rules)
@@ -118,6 +122,7 @@ static glc_code review(glc_attempt *attempt, const glc_rules *rules, glc_bench *
 {
     const glc_ticket *ticket = &attempt->ticket;
     double strength;
+    attempt->reviewed_sigma = attempt->pace.order.sigma;
     if (glc_find_farkas_ray(bench, &ticket->lp, &strength)) {
         keep_proof(attempt, NULL, bench->ray, strength);
         end(attempt, GLC_INFEASIBLE);

@@ -21,6 +21,7 @@ typedef struct glc_attempt {
     double wanted_residual; /* at which a check may pass */
     int64_t next_check;     /* the earliest step for that check */
     int64_t next_review;    /* the step at which it is checked regardless, and tried for rays */
+    double reviewed_sigma;
 } glc_attempt;
 
 /* What all attempts on a family share. */
