@@ -47,6 +47,8 @@ void glc_pace_update(glc_pace *pace, const glc_sums *sums, int steps)
     pace->steps += steps;
     pace->order.age += steps;
     pace->residual = last == 0 ? 0 : last / (size + last);
+    /* Only the first step is exact: a later residual can round to 0 too early. */
+    pace->stuck = !(first + last > 1e-16 * size);
     if (should_restart(pace, first, last))
         pace->order = (glc_order){.sigma = balanced_sigma(pace->order.sigma, sums), .age = 0};
 }

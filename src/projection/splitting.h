@@ -8,7 +8,8 @@ typedef struct glc_pace {
     glc_order order; /* for the next period */
     int64_t steps;
     double restart_residual; /* |p - x| just after the last restart */
-    double residual;         /* |p - x| now, relative to the iterate. NaN once it has broken down */
+    double residual;         /* |p - x| now, relative to the iterate */
+    bool stuck;              /* it stands still or has broken down, so more steps cannot help */
 } glc_pace;
 
 /* For a record that is about to be loaded. */

@@ -86,10 +86,9 @@ void glc_attempt_launch(glc_attempt *attempt, const glc_rules *rules, const glc_
     attempt->stage = GLC_RUNNING;
 }
 
-/* More steps cannot help an iterate that has broken down or stands still. */
 static bool is_spent(const glc_attempt *attempt, const glc_rules *rules)
 {
-    return steps_spent(attempt) >= rules->step_limit || !(attempt->pace.residual > 1e-17);
+    return steps_spent(attempt) >= rules->step_limit || attempt->pace.stuck;
 }
 
 /* Where there is no optimum sigma runs away, and the ray must be caught before it overflows. */

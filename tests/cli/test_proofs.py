@@ -287,7 +287,7 @@ def test_solve_stores_the_error_of_its_answers(glcnet, write_batch, maximise, to
 def test_rays_from_solve_hold(glcnet, write_batch, maximise):
     no_point, no_limit = in_sense(infeasible(0), maximise), in_sense(unbounded(0), maximise)
     inputs = write_batch("a.h5", **members(no_point)), write_batch("b.h5", **members(no_limit))
-    glcnet("solve", *inputs, "-o", "results.h5", "--precision", "double")
+    glcnet("solve", *inputs, "-o", "results.h5")
     with h5py.File(glcnet.folder / "results.h5") as results:
         assert results["a/status"][0] == Status.INFEASIBLE
         assert proofs.proves_infeasible(no_point, results["a/y"][0])
