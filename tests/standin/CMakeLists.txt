@@ -2,6 +2,8 @@
 add_library(glcnet_standin MODULE algebra.c launch.c machine.c memory.c streams.c)
 target_include_directories(glcnet_standin SYSTEM PRIVATE ${LAPACKE_INCLUDE_DIR})
 target_link_libraries(glcnet_standin PRIVATE glc_cuda_host ${OPENBLAS_LIBRARY} ${LAPACKE_LIBRARY})
+# LeakSanitizer can crash on the thread-local storage that dlopen would otherwise allocate.
+target_compile_options(glcnet_standin PRIVATE -ftls-model=initial-exec)
 target_link_options(glcnet_standin PRIVATE LINKER:--no-undefined)
 set_target_properties(glcnet_standin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 

@@ -4,7 +4,8 @@
 
 #include "unit/backend/suite.h"
 
-/* Slots share a few cases, which keeps the reference quick. */
+/* Slots share a few cases, which keeps the reference quick. The last holds a NaN, and the one
+ * before it is loaded late. */
 enum { CASES = 7, BROKEN = CASES - 1, LATE = CASES - 2, MOST_SLOTS = 71 };
 
 struct rig {
@@ -19,7 +20,7 @@ struct rig {
     instance cases[CASES];
     glc_order orders[CASES];
     int case_in[MOST_SLOTS];
-    int active, periods;
+    int width, active, periods;
 };
 
 static double sigma_of(const struct rig *rig, int slot)
@@ -30,7 +31,7 @@ static double sigma_of(const struct rig *rig, int slot)
 /* The errors allowed, relative to the iterate. Only a period's first step is refined. */
 static double exact_tolerance(const struct rig *rig)
 {
-    return 1e-14 * rig->equations.condition;
+    return 1e-14 + 1e-16 * rig->equations.condition;
 }
 
 static double working_tolerance(const struct rig *rig)
@@ -41,8 +42,7 @@ static double working_tolerance(const struct rig *rig)
                                                               : 0x1p-11;
     const bool orthogonal = strcmp(rig->projector->form, "dense") == 0;
     const double condition = rig->equations.condition;
-    return 200 * epsilon * (orthogonal ? 1 : condition) +
-           exact_tolerance(rig) * (10 + condition / 5);
+    return 200 * epsilon * (orthogonal ? 1 : condition) + 1e-14 * condition * (10 + condition / 5);
 }
 
 /* `error` is in the units of x. */
@@ -188,9 +188,13 @@ static void refill(struct rig *rig)
     load(rig, count, which);
 }
 
-static void make_cases(struct rig *rig)
+/* Loads new cases into the first `active` slots. */
+static void start(struct rig *rig, int active)
 {
-    glc_random random = glc_random_start(2, 0);
+    glc_random random = glc_random_start(2, (uint64_t)active);
+    int which[MOST_SLOTS];
+    rig->active = active;
+    rig->periods = 0;
     for (int k = 0; k < CASES; k++) {
         rig->cases[k] = make_instance(&rig->pool, rig->system.w.cols, &random);
         rig->orders[k] = (glc_order){.sigma = 0.05 * pow(2.5, k)};
@@ -199,6 +203,8 @@ static void make_cases(struct rig *rig)
         rig->cases[BROKEN].x[0] = NAN;
     for (int slot = 0; slot < rig->active; slot++)
         rig->case_in[slot] = slot % CASES == LATE ? slot / CASES % LATE : slot % CASES;
+    list_active(rig, which);
+    load(rig, active, which);
 }
 
 static void check_projector(const struct rig *rig, const struct trial *trial)
@@ -230,18 +236,17 @@ static void set_up(struct rig *rig, const struct trial *trial)
     check_projector(rig, trial);
     /* Ragged, and on a GPU more than a stage holds unless that would be slow. */
     const int most = rig->system.w.cols > 1000 ? MOST_SLOTS / 2 : MOST_SLOTS;
-    rig->active = rig->projector->width > most ? most : rig->projector->width - 3;
-    ASSERT_OK(rig->backend->open(rig->projector, rig->active, &rig->slots, &err));
-    make_cases(rig);
+    rig->width = rig->projector->width > most ? most : rig->projector->width - 3;
+    ASSERT_OK(rig->backend->open(rig->projector, rig->width, &rig->slots, &err));
 }
 
 void periods_follow_the_reference(void **state)
 {
     struct rig rig = {0};
-    int which[MOST_SLOTS];
     set_up(&rig, *state);
-    list_active(&rig, which);
-    load(&rig, rig.active, which);
+    start(&rig, 1);
+    run_period(&rig, 1, 0);
+    start(&rig, rig.width);
     run_period(&rig, LATE, 0x05);
     compact(&rig);
     run_period(&rig, LATE, 0x0c);
