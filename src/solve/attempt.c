@@ -6,7 +6,7 @@
 
 #include "lp/results.h"
 
-enum { FIRST_REVIEW = 4096 };
+enum { FIRST_REVIEW = 16384 };
 
 static double *ray_of(const glc_attempt *attempt)
 {
@@ -116,16 +116,19 @@ static void plan_next_check(glc_attempt *attempt, const glc_rules *rules, double
         attempt->next_review *= 2;
 }
 
-static glc_code review(glc_attempt *attempt, const glc_rules *rules, glc_bench *bench,
+/* A point that has run off along a ray has an error near 1. Others are not worth the products. */
+static glc_code review(glc_attempt *attempt, const glc_rules *rules, double error, glc_bench *bench,
                        glc_error *err)
 {
     const glc_ticket *ticket = &attempt->ticket;
+    const bool far_off = error > 0.1;
     double strength;
     attempt->reviewed_sigma = attempt->pace.order.sigma;
-    if (glc_find_farkas_ray(bench, &ticket->lp, &strength)) {
+    if ((far_off && glc_find_farkas_ray(bench, &ticket->lp, &strength)) ||
+        glc_find_contradiction(bench, &ticket->lp, &strength)) {
         keep_proof(attempt, NULL, bench->ray, strength);
         end(attempt, GLC_INFEASIBLE);
-    } else if (!ray_of(attempt) && glc_find_improving_ray(bench, &ticket->lp)) {
+    } else if (far_off && !ray_of(attempt) && glc_find_improving_ray(bench, &ticket->lp)) {
         attempt->stage = GLC_WAITING;
         return glc_results_set_ray(ticket->results, ticket->row, bench->ray, err);
     } else if (is_spent(attempt, rules)) {
@@ -150,7 +153,7 @@ glc_code glc_attempt_examine(glc_attempt *attempt, const glc_rules *rules, glc_r
         keep_proof(attempt, bench->x, NULL, NAN);
         end(attempt, GLC_UNBOUNDED);
     } else if (is_under_review(attempt, rules)) {
-        GLC_PASS(review(attempt, rules, bench, err));
+        GLC_PASS(review(attempt, rules, quality.error, bench, err));
     }
     plan_next_check(attempt, rules, ray ? quality.primal_error : quality.error);
     return GLC_OK;

@@ -93,8 +93,11 @@ bool glc_find_farkas_ray(glc_bench *bench, const glc_instance *lp, double *stren
 {
     for (int32_t i = 0; i < bench->standard->a->rows; i++)
         bench->ray[i] = bench->y[i];
-    if (try_farkas(bench, lp, glc_sign(lp->sense), strength))
-        return true;
+    return try_farkas(bench, lp, glc_sign(lp->sense), strength);
+}
+
+bool glc_find_contradiction(glc_bench *bench, const glc_instance *lp, double *strength)
+{
     double excess;
     int32_t row = worst_left_out_row(bench, lp, &excess);
     if (row < 0)

@@ -24,7 +24,10 @@ bool glc_find_idle_ray(glc_bench *bench, const glc_instance *lp);
 /* Along bench->x. */
 bool glc_find_improving_ray(glc_bench *bench, const glc_instance *lp);
 
-/* Along bench->y, or from a row that is left out of W and that bench->x breaks. */
+/* Along bench->y. */
 bool glc_find_farkas_ray(glc_bench *bench, const glc_instance *lp, double *strength);
+
+/* A Farkas ray from a row that is left out of W, and that bench->x breaks. */
+bool glc_find_contradiction(glc_bench *bench, const glc_instance *lp, double *strength);
 
 #endif

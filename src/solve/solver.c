@@ -153,7 +153,10 @@ glc_code glc_solve_family(glc_solver *solver, glc_family *family, const glc_sink
     glc_feed_open(&feed, family, sink, progress);
     run_engines(solver, &feed, spread);
     facts->stepping_seconds = omp_get_wtime() - start - facts->setup_seconds;
-    return glc_feed_close(&feed, err);
+    st = glc_feed_close(&feed, err);
+    if (st != GLC_OK) /* a device that has failed starts afresh in the next call */
+        glc_crew_dismiss(&solver->crew);
+    return st;
 }
 
 glc_run_facts glc_solver_facts(const glc_solver *solver)

@@ -41,12 +41,18 @@ static void map_glc_gather_args(int device, glc_gather_args *args)
     map_rows(device, &args->b);
 }
 
+static void map_layout(int device, glc_layout *layout)
+{
+    MAP(layout->entry_place);
+    MAP(layout->item_place);
+}
+
 static void map_glc_combine_args(int device, glc_combine_args *args)
 {
     MAP(args->from);
-    MAP(args->from_layout.which);
+    map_layout(device, &args->from_layout);
     MAP(args->to);
-    MAP(args->to_layout.which);
+    map_layout(device, &args->to_layout);
 }
 
 /* Rows run backwards in about half of the launches, so that a row that needs another's result

@@ -138,8 +138,8 @@ GLC_KERNEL(gather, glc_gather_args)
 
 GLC_INLINE int64_t place(glc_layout layout, int32_t entry, int32_t item)
 {
-    return entry * layout.entry_stride +
-           (layout.which ? layout.which[item] : item) * layout.item_stride;
+    return (layout.entry_place ? layout.entry_place[entry] : entry) * layout.entry_stride +
+           (layout.item_place ? layout.item_place[item] : item) * layout.item_stride;
 }
 
 GLC_KERNEL(combine, glc_combine_args)

@@ -50,10 +50,11 @@ typedef struct glc_gather_args {
     void *out;
 } glc_gather_args;
 
-/* Where entry j of item i lies: at j * entry_stride + (which ? which[i] : i) * item_stride. */
+/* Entry j of item i lies at entry_place[j] * entry_stride + item_place[i] * item_stride. A NULL
+ * list leaves each in its own place. */
 typedef struct glc_layout {
     int64_t entry_stride, item_stride;
-    const int *which;
+    const int *entry_place, *item_place;
 } glc_layout;
 
 /* to = own * to + factor * from, where `from` is in double precision and `to` in the kernel's. A

@@ -8,7 +8,8 @@ double knob(const char *name, double value);
 
 static const glc_arithmetic *arithmetic_for(const glc_equations *equations, int precision)
 {
-    const double tf32_epsilon = knob("TFEPS", 0x1p-10);
+    /* Better than its 11 bits, as only the tail is rounded and the errors are independent. */
+    const double tf32_epsilon = 0x1p-15;
     if (precision != GLC_PRECISION_AUTO)
         return precision == GLC_PRECISION_SINGLE ? &glc_single : &glc_double;
     if (glc_factor_tolerates(equations, tf32_epsilon))

@@ -81,7 +81,7 @@ static glc_layout listed_slots(glc_cuda_slots *cuda, int list, int count, const 
     memcpy(cuda->lists + at, which, bytes);
     GLC_CUDA(&cuda->queue, cudaMemcpyAsync, cuda->device_lists + at, cuda->lists + at, bytes,
              cudaMemcpyHostToDevice, cuda->queue.stream);
-    return (glc_layout){cuda->args.pitch, 1, cuda->device_lists + at};
+    return (glc_layout){cuda->args.pitch, 1, NULL, cuda->device_lists + at};
 }
 
 /* A NULL `from` gives zeros. */
@@ -93,18 +93,19 @@ static void copy(glc_cuda_slots *cuda, int32_t entries, int32_t items, const dou
     glc_launch(&cuda->queue, glc_double.kernels->combine, items, entries, &args);
 }
 
-/* Between the records' y and cuda->y. The form may order its rows otherwise, so here the rows play
- * the part of the items. */
-static void copy_rows(glc_cuda_slots *cuda, int count, bool to_records)
+static glc_layout in_records(const glc_cuda_slots *cuda)
 {
-    const glc_equations *equations = cuda->head.projector->equations;
-    const glc_layout in_records = {glc_record_size(equations), 1, NULL};
-    const glc_layout in_lanes = {1, cuda->head.stage_capacity, cuda->form->row_order};
-    double *records = glc_record_at(equations, cuda->stage, 0).y;
-    if (to_records)
-        copy(cuda, count, equations->w.rows, cuda->y, in_lanes, records, in_records);
-    else
-        copy(cuda, count, equations->w.rows, records, in_records, cuda->y, in_lanes);
+    return (glc_layout){1, glc_record_size(cuda->head.projector->equations), NULL, NULL};
+}
+
+static glc_layout in_z(const glc_cuda_slots *cuda)
+{
+    return (glc_layout){cuda->head.stage_capacity, 1, NULL, NULL};
+}
+
+static glc_layout in_y(const glc_cuda_slots *cuda)
+{
+    return (glc_layout){cuda->head.stage_capacity, 1, cuda->form->row_order, NULL};
 }
 
 static glc_lanes staged_lanes(glc_cuda_slots *cuda, int count)
@@ -121,7 +122,7 @@ glc_code glc_cuda_load(glc_slots *slots, int count, const int *which, glc_error 
     const int64_t size = glc_record_size(equations);
     double **kept = cuda->args.state.kept;
     glc_queue_enter(&cuda->queue);
-    const glc_layout records = {1, size, NULL}, staged = {slots->stage_capacity, 1, NULL};
+    const glc_layout records = in_records(cuda);
     const glc_layout chosen = listed_slots(cuda, 0, count, which);
     GLC_CUDA(&cuda->queue, cudaMemcpyAsync, cuda->stage, slots->stage,
              sizeof(double) * (size_t)(count * size), cudaMemcpyHostToDevice, cuda->queue.stream);
@@ -130,9 +131,9 @@ glc_code glc_cuda_load(glc_slots *slots, int count, const int *which, glc_error 
     copy(cuda, n, count, record.upper, records, kept[GLC_UPPER], chosen);
     copy(cuda, n, count, record.x, records, kept[GLC_X], chosen);
     copy(cuda, n, count, NULL, records, kept[GLC_G], chosen);
-    copy_rows(cuda, count, false);
+    copy(cuda, equations->w.rows, count, record.y, records, cuda->y, in_y(cuda));
     cuda->form->lift(cuda->form, staged_lanes(cuda, count), cuda->y, cuda->z, cuda->scratch);
-    copy(cuda, n, count, cuda->z, staged, kept[GLC_ORIGIN], chosen);
+    copy(cuda, n, count, cuda->z, in_z(cuda), kept[GLC_ORIGIN], chosen);
     return glc_queue_wait(&cuda->queue, err);
 }
 
@@ -140,16 +141,17 @@ glc_code glc_cuda_fetch(glc_slots *slots, int count, const int *which, glc_error
 {
     glc_cuda_slots *cuda = (glc_cuda_slots *)slots;
     const glc_equations *equations = slots->projector->equations;
+    const glc_record record = glc_record_at(equations, cuda->stage, 0);
     const int32_t m = equations->w.rows, n = equations->w.cols;
     const int64_t size = glc_record_size(equations);
     double **kept = cuda->args.state.kept;
     glc_queue_enter(&cuda->queue);
-    const glc_layout records = {1, size, NULL}, staged = {slots->stage_capacity, 1, NULL};
+    const glc_layout records = in_records(cuda);
     const glc_layout chosen = listed_slots(cuda, 0, count, which);
-    copy(cuda, n, count, kept[GLC_X], chosen, glc_record_at(equations, cuda->stage, 0).x, records);
-    copy(cuda, n, count, kept[GLC_G], chosen, cuda->z, staged);
+    copy(cuda, n, count, kept[GLC_X], chosen, record.x, records);
+    copy(cuda, n, count, kept[GLC_G], chosen, cuda->z, in_z(cuda));
     cuda->form->dual(cuda->form, staged_lanes(cuda, count), cuda->z, cuda->y, cuda->scratch);
-    copy_rows(cuda, count, true);
+    copy(cuda, m, count, cuda->y, in_y(cuda), record.y, records);
     if (n > 0) /* x and y head each record */
         GLC_CUDA(&cuda->queue, cudaMemcpy2DAsync, slots->stage, sizeof(double) * (size_t)size,
                  cuda->stage, sizeof(double) * (size_t)size, sizeof(double) * (size_t)(n + m),
