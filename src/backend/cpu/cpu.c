@@ -135,7 +135,7 @@ static glc_code open_slots(const glc_projector *projector, int width, glc_slots 
 {
     const struct cpu_projector *cpu = (const struct cpu_projector *)projector;
     const glc_sparse *w = &projector->equations->w;
-    int64_t lanes = (int64_t)(width + GLC_LANES - 1) / GLC_LANES * GLC_LANES;
+    int64_t lanes = (int64_t)glc_groups(width) * GLC_LANES;
     glc_pool first = {0};
     struct cpu_slots *made = GLC_NEW(&first, struct cpu_slots, 1);
     GLC_PASS(glc_pool_status(&first, err));
@@ -195,12 +195,11 @@ static glc_code advance(glc_slots *slots, int active, const glc_order *orders, g
     struct cpu_slots *cpu = (struct cpu_slots *)slots;
     const struct cpu_projector *with = (const struct cpu_projector *)slots->projector;
     const glc_state *state = &cpu->state;
-    int groups = (active + GLC_LANES - 1) / GLC_LANES;
     memcpy(cpu->orders, orders, sizeof *orders * (size_t)active);
-    with->working->open_period(with->working_reflector, groups, state, cpu->orders);
-    with->exact->reflect(with->exact_reflector, groups, state->kept[GLC_X], state->kept[GLC_G],
+    with->working->open_period(with->working_reflector, active, state, cpu->orders);
+    with->exact->reflect(with->exact_reflector, active, state->kept[GLC_X], state->kept[GLC_G],
                          cpu->work);
-    with->working->finish_period(with->working_reflector, groups, state, cpu->orders,
+    with->working->finish_period(with->working_reflector, active, state, cpu->orders,
                                  with->head.period, cpu->sums, cpu->work);
     memcpy(sums, cpu->sums, sizeof *sums * (size_t)active);
     return GLC_OK;

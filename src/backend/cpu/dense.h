@@ -1,7 +1,7 @@
 /* The dense reflection, R w = +-(w - 2 B'B w), for kernels.c.
  *
  * A BLAS would repack B at every step and multiply its zero triangle. Here it is packed once, in
- * panels that start and end with their nonzeros. */
+ * pairs of panels that start and end with their nonzeros. */
 #ifndef GLC_BACKEND_CPU_DENSE_H
 #define GLC_BACKEND_CPU_DENSE_H
 
@@ -9,6 +9,13 @@
 
 /* A tile of PANEL_ROWS rows by two vectors fills three quarters of the registers. */
 enum { PANEL_ROWS = REGISTERS * 3 / 8 };
+
+/* For a few lanes, the tile is two panels by NARROW lanes, and vectors run down the rows instead.
+ * Both tiles add in the same order, so an instance gets the same bits from either. */
+enum { NARROW = 4, PAIR_ROWS = 2 * PANEL_ROWS, VECTOR_REALS = VECTOR_BYTES / sizeof(real) };
+enum { ROW_VECTORS = (PANEL_ROWS + VECTOR_REALS - 1) / VECTOR_REALS };
+
+typedef vector loose_vector __attribute__((aligned(sizeof(real))));
 
 struct panel {
     int32_t from, to;
@@ -31,18 +38,20 @@ static glc_code pack_panels(glc_pool *pool, const glc_basis *b, bool transposed,
 {
     int32_t rows = transposed ? b->cols : b->rows, cols = transposed ? b->rows : b->cols;
     int64_t row_step = transposed ? b->rows : 1, col_step = transposed ? 1 : b->rows;
-    *packed = (struct panelled){rows, cols, GLC_NEW(pool, struct panel, rows / PANEL_ROWS + 1)};
+    int32_t padded = (rows + PAIR_ROWS - 1) / PAIR_ROWS * PAIR_ROWS;
+    *packed = (struct panelled){rows, cols, GLC_NEW(pool, struct panel, padded / PANEL_ROWS)};
     GLC_PASS(glc_pool_status(pool, err));
-    int64_t size = 0;
-    for (int32_t top = 0; top < rows; top += PANEL_ROWS) {
+    int64_t size = VECTOR_REALS; /* a narrow tile reads past the last panel */
+    for (int32_t top = 0; top < padded; top += PANEL_ROWS) {
         struct panel *panel = &packed->panels[top / PANEL_ROWS];
-        panel->from = transposed ? 0 : top;
-        panel->to = transposed && top + PANEL_ROWS < cols ? top + PANEL_ROWS : cols;
+        int32_t pair = top / PAIR_ROWS * PAIR_ROWS;
+        panel->from = transposed ? 0 : pair;
+        panel->to = transposed && pair + PAIR_ROWS < cols ? pair + PAIR_ROWS : cols;
         size += (int64_t)(panel->to - panel->from) * PANEL_ROWS;
     }
     real *value = GLC_NEW(pool, real, size);
     GLC_PASS(glc_pool_status(pool, err));
-    for (int32_t top = 0; top < rows; top += PANEL_ROWS) {
+    for (int32_t top = 0; top < padded; top += PANEL_ROWS) {
         struct panel *panel = &packed->panels[top / PANEL_ROWS];
         panel->value = value;
         for (int32_t j = panel->from; j < panel->to; j++, value += PANEL_ROWS)
@@ -97,24 +106,59 @@ GLC_INLINE void multiply_tile(const struct panelled *matrix, int32_t top, int q,
     }
 }
 
-/* out = matrix in + sign base, where `base` may be NULL. */
-static void multiply_panels(const struct panelled *matrix, int groups, const vector *in, real sign,
+/* Two panels times the slots first .. first + NARROW - 1. */
+static void multiply_narrow(const struct panelled *matrix, int32_t top, int first, const real *in,
+                            real sign, const real *base, real *out)
+{
+    const struct panel *pair = &matrix->panels[top / PANEL_ROWS];
+    const int64_t group = first / GLC_LANES, lane = first % GLC_LANES;
+    const real *column = in + (group * matrix->cols + pair->from) * GLC_LANES + lane;
+    vector sum[NARROW][2 * ROW_VECTORS] = {0};
+    for (int64_t j = 0; j < pair->to - pair->from; j++) {
+        UNROLLED
+        for (int r = 0; r < 2 * ROW_VECTORS; r++) {
+            const real *rows = pair[r / ROW_VECTORS].value + j * PANEL_ROWS;
+            __builtin_prefetch(rows + 512);
+            UNROLLED
+            for (int l = 0; l < NARROW; l++)
+                sum[l][r] +=
+                    column[j * GLC_LANES + l] * ((const loose_vector *)rows)[r % ROW_VECTORS];
+        }
+    }
+    real spilled[NARROW][2][ROW_VECTORS * VECTOR_REALS];
+    UNROLLED
+    for (int k = 0; k < NARROW * 2 * ROW_VECTORS; k++)
+        ((loose_vector *)spilled)[k] = sum[k / (2 * ROW_VECTORS)][k % (2 * ROW_VECTORS)];
+    for (int i = 0; i < PAIR_ROWS && top + i < matrix->rows; i++) {
+        int64_t at = (group * matrix->rows + top + i) * GLC_LANES + lane;
+        for (int l = 0; l < NARROW; l++)
+            out[at + l] =
+                spilled[l][i / PANEL_ROWS][i % PANEL_ROWS] + (base ? sign * base[at + l] : 0);
+    }
+}
+
+/* out = matrix in + sign base in the slots below `active`, where `base` may be NULL. */
+static void multiply_panels(const struct panelled *matrix, int active, const vector *in, real sign,
                             const vector *base, vector *out)
 {
-    int vectors = groups * PARTS;
+    const int groups = (active + GLC_LANES / 2 - 1) / GLC_LANES, vectors = groups * PARTS;
     for (int32_t top = 0; top < matrix->rows; top += PANEL_ROWS) {
         for (int q = 0; q + 1 < vectors; q += 2)
             multiply_tile(matrix, top, q, 2, in, sign, base, out);
         if (vectors % 2)
             multiply_tile(matrix, top, vectors - 1, 1, in, sign, base, out);
+        for (int first = groups * GLC_LANES; first < active && top % PAIR_ROWS == 0;
+             first += NARROW)
+            multiply_narrow(matrix, top, first, (const real *)in, sign, (const real *)base,
+                            (real *)out);
     }
 }
 
-static void reflect_dense(const struct dense_form *form, int groups, const vector *in, vector *out,
+static void reflect_dense(const struct dense_form *form, int active, const vector *in, vector *out,
                           vector *work)
 {
-    multiply_panels(&form->reduce, groups, in, 0, NULL, work);
-    multiply_panels(&form->expand, groups, work, form->sign, in, out);
+    multiply_panels(&form->reduce, active, in, 0, NULL, work);
+    multiply_panels(&form->expand, active, work, form->sign, in, out);
 }
 
 #endif

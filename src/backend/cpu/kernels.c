@@ -26,21 +26,21 @@ static glc_code pack(glc_pool *pool, const glc_equations *equations, const glc_b
                  : pack_sparse(pool, equations, &made->sparse, err);
 }
 
-static void reflect_in_passes(const glc_reflector *reflector, int groups, int passes,
+static void reflect_in_passes(const glc_reflector *reflector, int active, int passes,
                               const vector *in, vector *out, vector *work)
 {
     int64_t size = reflector->n * PARTS;
     if (reflector->is_dense)
-        reflect_dense(&reflector->dense, groups, in, out, work);
+        reflect_dense(&reflector->dense, active, in, out, work);
     else
-        for (int group = 0; group < groups; group++)
+        for (int group = 0; group < glc_groups(active); group++)
             reflect_sparse(&reflector->sparse, passes, in + group * size, out + group * size, work);
 }
 
-static void reflect(const glc_reflector *reflector, int groups, const void *in, void *out,
+static void reflect(const glc_reflector *reflector, int active, const void *in, void *out,
                     void *work)
 {
-    reflect_in_passes(reflector, groups, reflector->sparse.passes, in, out, work);
+    reflect_in_passes(reflector, active, reflector->sparse.passes, in, out, work);
 }
 
 static struct group_orders orders_of(const glc_order *orders, int group, int steps_on)
@@ -53,12 +53,12 @@ static struct group_orders orders_of(const glc_order *orders, int group, int ste
     return of;
 }
 
-static void open_period(const glc_reflector *reflector, int groups, const glc_state *shared,
+static void open_period(const glc_reflector *reflector, int active, const glc_state *shared,
                         const glc_order *orders)
 {
     const glc_state state = *shared; /* here and below, a copy that no store can alias */
     const int64_t n = reflector->n;
-    for (int group = 0; group < groups; group++) {
+    for (int group = 0; group < glc_groups(active); group++) {
         const struct group_orders of = orders_of(orders, group, 0);
         for (int64_t j = group * n; j < (group + 1) * n; j++)
             EACH_LANE (lane)
@@ -108,27 +108,27 @@ GLC_INLINE void step_group(const glc_reflector *reflector, int group, const glc_
     }
 }
 
-static void finish_period(const glc_reflector *reflector, int groups, const glc_state *state,
+static void finish_period(const glc_reflector *reflector, int active, const glc_state *state,
                           const glc_order *orders, int steps, glc_sums *sums, void *work)
 {
     const vector *w = state->delta[GLC_DELTA_W];
     vector *reflected = state->delta[GLC_REFLECTED];
-    for (int slot = 0; slot < groups * GLC_LANES; slot++)
+    for (int slot = 0; slot < glc_groups(active) * GLC_LANES; slot++)
         sums[slot] = (glc_sums){0};
-    for (int group = 0; group < groups; group++)
+    for (int group = 0; group < glc_groups(active); group++)
         measure_group(reflector->n, group, state, orders_of(orders, group, 0), false, sums);
     for (int step = 1; step < steps - 1; step++) {
         if (reflector->is_dense)
-            reflect_dense(&reflector->dense, groups, w, reflected, work);
-        for (int group = 0; group < groups; group++) {
+            reflect_dense(&reflector->dense, active, w, reflected, work);
+        for (int group = 0; group < glc_groups(active); group++) {
             if (step < steps - 2)
                 step_group(reflector, group, state, orders_of(orders, group, step), false, work);
             else
                 step_group(reflector, group, state, orders_of(orders, group, step), true, work);
         }
     }
-    reflect_in_passes(reflector, groups, 1, w, reflected, work);
-    for (int group = 0; group < groups; group++)
+    reflect_in_passes(reflector, active, 1, w, reflected, work);
+    for (int group = 0; group < glc_groups(active); group++)
         measure_group(reflector->n, group, state, orders_of(orders, group, steps - 1), true, sums);
 }
 

@@ -8,7 +8,13 @@
 #include "backend/backend.h"
 #include "sparse/basis.h"
 
-enum { GLC_LANES = 16, GLC_MOST_GROUPS = 4 };
+enum { GLC_LANES = 16, GLC_MOST_GROUPS = 2 };
+
+/* How many groups hold the slots below `active`. */
+static inline int glc_groups(int active)
+{
+    return (active + GLC_LANES - 1) / GLC_LANES;
+}
 
 /* The reflection R, packed for one table of kernels. */
 typedef struct glc_reflector glc_reflector;
@@ -21,14 +27,14 @@ typedef struct glc_kernels {
                      glc_reflector **reflector, glc_error *err);
 
     /* out = R in, as accurately as the precision allows. `work` is [groups][rows of W][lanes]. */
-    void (*reflect)(const glc_reflector *reflector, int groups, const void *in, void *out,
+    void (*reflect)(const glc_reflector *reflector, int active, const void *in, void *out,
                     void *work);
 
     /* The parts of a period before and after its exact reflection. Orders and sums are
      * [groups][lanes]. */
-    void (*open_period)(const glc_reflector *reflector, int groups, const glc_state *state,
+    void (*open_period)(const glc_reflector *reflector, int active, const glc_state *state,
                         const glc_order *orders);
-    void (*finish_period)(const glc_reflector *reflector, int groups, const glc_state *state,
+    void (*finish_period)(const glc_reflector *reflector, int active, const glc_state *state,
                           const glc_order *orders, int steps, glc_sums *sums, void *work);
 } glc_kernels;
 
