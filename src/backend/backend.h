@@ -23,9 +23,10 @@ typedef struct glc_projector {
     char device[128];
     const char *form, *precision;
     double step_flops;
-    int period;  /* steps in one call of `advance`; at least 2 */
-    int engines; /* how many sets of slots to run at once; 0 for one to a thread */
-    int width;   /* the most slots that one set should have */
+    int period;           /* steps in one call of `advance`; at least 2 */
+    int engines;          /* how many sets of slots to run at once; 0 for one to a thread */
+    int width;            /* the most slots that one set should have */
+    bool checks_are_dear; /* whether the host checks an answer in the time of hundreds of steps */
 } glc_projector;
 
 /* A set of slots, used by one thread at a time. It heads the back end's own struct. */

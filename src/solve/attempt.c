@@ -79,7 +79,7 @@ void glc_attempt_launch(glc_attempt *attempt, const glc_rules *rules, const glc_
     glc_standard_enter(standard, &attempt->ticket.lp, !ray_of(attempt), record);
     attempt->earlier_steps = steps_spent(attempt);
     attempt->pace = glc_pace_start(&standard->equations, record);
-    attempt->wanted_residual = rules->tolerance;
+    attempt->wanted_residual = rules->tolerance * (rules->checks_are_dear ? 0.25 : 1);
     attempt->next_check = 0;
     attempt->next_review = FIRST_REVIEW;
     attempt->reviewed_sigma = attempt->pace.order.sigma;
@@ -106,11 +106,12 @@ bool glc_attempt_is_due(const glc_attempt *attempt, const glc_rules *rules)
 }
 
 /* The error falls roughly in step with the residual. The next check comes a little before that
- * predicts a pass, and not so soon that checks outweigh the steps between them. */
+ * predicts a pass, or well after if checks are dear, and not so soon that checks outweigh the steps
+ * between them. */
 static void plan_next_check(glc_attempt *attempt, const glc_rules *rules, double error)
 {
-    double steps = (double)attempt->pace.steps;
-    attempt->wanted_residual = attempt->pace.residual * 1.2 * rules->tolerance / error;
+    double steps = (double)attempt->pace.steps, aim = rules->checks_are_dear ? 0.8 : 1.2;
+    attempt->wanted_residual = attempt->pace.residual * aim * rules->tolerance / error;
     attempt->next_check = (int64_t)(steps + sqrt(steps));
     if (attempt->pace.steps >= attempt->next_review)
         attempt->next_review *= 2;

@@ -28,6 +28,7 @@ typedef struct glc_attempt {
 typedef struct glc_rules {
     double tolerance;
     int64_t step_limit;
+    bool checks_are_dear;
 } glc_rules;
 
 /* Ends at once if the instance is invalid or its bounds cross, and otherwise waits. */

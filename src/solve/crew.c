@@ -1,5 +1,6 @@
 #include "solve/crew.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "backend/plugin.h"
@@ -71,13 +72,15 @@ static glc_code ready_on_gpu(glc_crew *crew, const glc_equations *equations,
     return ready_on(crew, cuda, equations, options, count, spread, err);
 }
 
-/* Whether the CPU would need several times as long as a GPU takes to start. */
+/* Whether the CPU would need longer than a GPU takes to start, even if the instances prove easy.
+ * Tiny ones never repay it: their time goes on checks, which stay on the host. */
 static bool repays_a_gpu(const glc_equations *equations, const glc_options *options, int64_t count)
 {
-    const double typical_steps = 4000, cost_per_second = 5e10, seconds = 3;
-    double cost = glc_cpu_step_cost(equations, options) * typical_steps * (double)count;
-    return count >= 16 * options->threads &&
-           cost > seconds * cost_per_second * (double)options->threads;
+    const double least_cost = 2e4, cost_per_second = 5e10, starting_seconds = 2;
+    double cost = glc_cpu_step_cost(equations, options), threads = (double)options->threads;
+    double few_steps = fmin(1 / sqrt(options->tolerance), 2000);
+    return cost >= least_cost && count >= 16 &&
+           cost * few_steps * (double)count > starting_seconds * cost_per_second * threads;
 }
 
 glc_code glc_crew_ready(glc_crew *crew, const glc_equations *equations, const glc_options *options,

@@ -20,7 +20,7 @@ typedef glc_code chore(struct engine *engine, int slot, int position, glc_bench 
 static void for_each(struct engine *engine, chore *work, const int *slots, int count)
 {
     const glc_run *run = engine->run;
-#pragma omp taskloop grainsize(1) if (run->has_helpers && count > 1)
+#pragma omp taskloop num_tasks(4 * omp_get_num_threads()) if (run->has_helpers && count > 1)
     for (int i = 0; i < count; i++) {
         glc_error cause;
         glc_code st = work(engine, slots[i], i, &run->benches[omp_get_thread_num()], &cause);

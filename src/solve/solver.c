@@ -118,7 +118,8 @@ static void run_engines(glc_solver *solver, glc_feed *feed, glc_spread spread)
     bool has_helpers = projector->engines > 0 && solver->options.threads > spread.engines;
     const glc_run run = {.standard = &solver->standard,
                          .projector = projector,
-                         .rules = {solver->options.tolerance, solver->options.step_limit},
+                         .rules = {solver->options.tolerance, solver->options.step_limit,
+                                   projector->checks_are_dear},
                          .feed = feed,
                          .benches = solver->benches,
                          .has_helpers = has_helpers};

@@ -43,7 +43,7 @@ def small(glcnet):
 @pytest.fixture
 def large(glcnet):
     """Enough work for one thread that a GPU would repay its start."""
-    glcnet("generate", "dense", "300/150/150", "--count", 400, "-o", "large.h5")
+    glcnet("generate", "dense", "400/200/200", "--count", 700, "-o", "large.h5")
     return "large.h5"
 
 

@@ -1,5 +1,4 @@
 /* The CUDA back end: which form to run, how wide, and the plug-in's entry. */
-#include <math.h>
 #include <stdlib.h>
 
 #include "backend/cuda/device.h"
@@ -32,21 +31,30 @@ static glc_code build_form(glc_cuda_projector *cuda, const glc_options *options,
 /* Wide enough to fill the card, if its free memory allows. Wider would only lengthen the tail. */
 static glc_code choose_width(glc_cuda_projector *cuda, glc_error *err)
 {
-    const double filling_entries = 8e6, least = 512, most = 8192, usable_share = 0.7;
+    const double small_problem = 1000, usable_share = 0.9;
     size_t free_bytes = 0, total_bytes = 0;
     GLC_CUDA(&cuda->queue, cudaMemGetInfo, &free_bytes, &total_bytes);
     GLC_PASS(glc_queue_wait(&cuda->queue, err));
-    double row_bytes = (double)glc_cuda_slot_bytes(cuda) * cuda->head.engines;
-    double wanted = knob(
-        "WIDTH",
-        fmin(fmax(exp2(floor(log2(filling_entries / cuda->head.equations->w.cols))), least), most));
-    cuda->head.width =
-        (int)fmin(wanted, usable_share * (double)free_bytes / row_bytes) / GLC_WARP * GLC_WARP;
-    if (cuda->head.width == 0)
-        return GLC_FAIL(err, GLC_NO_MEMORY,
-                        "too little GPU memory: %.0f MB are free, and %.0f MB are needed",
-                        (double)free_bytes / 1e6, GLC_WARP * row_bytes / usable_share / 1e6);
-    return GLC_OK;
+    for (int width = knob("WIDTH", cuda->head.equations->w.cols < small_problem ? 4096 : 1024);;
+         width /= 2) {
+        double needed =
+            (double)glc_cuda_slots_bytes(cuda, width) * cuda->head.engines / usable_share;
+        cuda->head.width = width;
+        if (needed <= (double)free_bytes)
+            return GLC_OK;
+        if (width == GLC_WARP)
+            return GLC_FAIL(err, GLC_NO_MEMORY,
+                            "too little GPU memory: %.0f MB are free, and %.0f MB are needed",
+                            (double)free_bytes / 1e6, needed / 1e6);
+    }
+}
+
+/* A check is bound by the host's memory: it reads each entry of the matrix once. */
+static bool checks_are_dear(const glc_cuda_projector *cuda, int64_t threads)
+{
+    const double entry_cost = 700, many_steps = 300;
+    double entries = (double)glc_nonzeros(&cuda->head.equations->w);
+    return entry_cost * entries / (double)threads > knob("MANY", many_steps) * cuda->form->cost;
 }
 
 static glc_code prepare(const glc_equations *equations, const glc_options *options,
@@ -61,13 +69,14 @@ static glc_code prepare(const glc_equations *equations, const glc_options *optio
         (glc_projector){.backend = &cuda_backend,
                         .equations = equations,
                         .period = GLC_STEPS_OUTSIDE_GRAPH + knob("REPLAYS", 15) * GLC_GRAPH_STEPS,
-                        .engines = knob("ENGINES", 2)};
+                        .engines = knob("ENGINES", 3)};
     *projector = &cuda->head;
     GLC_PASS(glc_choose_device(&device, cuda->head.device, sizeof cuda->head.device, err));
     glc_queue_open(&cuda->queue, device);
     GLC_PASS(build_form(cuda, options, err));
     cuda->head.precision = cuda->form->working->name;
     cuda->head.step_flops = cuda->form->flops;
+    cuda->head.checks_are_dear = checks_are_dear(cuda, options->threads);
     return choose_width(cuda, err);
 }
 

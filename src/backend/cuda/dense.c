@@ -135,6 +135,7 @@ glc_code glc_dense_form(glc_pool *pool, glc_queue *queue, const glc_equations *e
     GLC_TRY(glc_pool_status(&scratch, err));
     made->head = (glc_form){.working = arithmetic_for(precision),
                             .flops = flops_of(w),
+                            .cost = glc_dense_form_cost(equations, precision),
                             .in_place = !uses_whole_reflection(w),
                             .reflect_exactly = reflect_exactly,
                             .reflect = reflect,

@@ -14,7 +14,7 @@ typedef struct glc_scratch {
 /* It heads each form's own struct. Arrays over W's rows are in the form's own order of rows. */
 typedef struct glc_form {
     const glc_arithmetic *working;
-    double flops;
+    double flops, cost; /* of one step of one instance; cost as glc_product_cost counts it */
     /* Whether a working reflection may overwrite its input. If so, REFLECTED is DELTA_W. */
     bool in_place;
     const int *row_order; /* on the device: where each row of W lies; NULL if in its own place */

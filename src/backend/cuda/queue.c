@@ -55,15 +55,13 @@ void glc_queue_enter(glc_queue *queue)
 
 void glc_queue_open(glc_queue *queue, int device)
 {
-    /* With a workspace of its own, cuBLAS allocates nothing inside a graph. */
-    const size_t workspace_size = (size_t)32 << 20;
     queue->device = device;
     glc_queue_enter(queue);
     GLC_CUDA(queue, cudaStreamCreateWithFlags, &queue->stream, cudaStreamNonBlocking);
     GLC_CUDA(queue, cublasCreate, &queue->blas);
     GLC_CUDA(queue, cublasSetStream, queue->blas, queue->stream);
-    void *workspace = glc_device_alloc(queue, 1, workspace_size);
-    GLC_CUDA(queue, cublasSetWorkspace, queue->blas, workspace, workspace_size);
+    void *workspace = glc_device_alloc(queue, 1, GLC_WORKSPACE_BYTES);
+    GLC_CUDA(queue, cublasSetWorkspace, queue->blas, workspace, GLC_WORKSPACE_BYTES);
 }
 
 /* A failure here cannot be acted on, and must not stop the rest from being freed. */

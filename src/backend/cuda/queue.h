@@ -12,6 +12,9 @@
 #include "backend/cuda/kernels.h"
 #include "base/pool.h"
 
+/* With a workspace of its own, cuBLAS allocates nothing inside a graph. */
+enum { GLC_WORKSPACE_BYTES = 32 << 20 };
+
 typedef struct glc_queue {
     int device;
     cudaStream_t stream;

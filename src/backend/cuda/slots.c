@@ -6,13 +6,14 @@
 
 enum { STAGE_CAPACITY = 64 };
 
-size_t glc_cuda_slot_bytes(const glc_cuda_projector *projector)
+size_t glc_cuda_slots_bytes(const glc_cuda_projector *projector, int width)
 {
-    const glc_sparse *w = &projector->head.equations->w;
-    size_t variable =
-        GLC_KEPT_ARRAYS * sizeof(double) + GLC_DELTA_ARRAYS * projector->form->working->size;
-    return variable * (size_t)w->cols +
-           sizeof(double) * (2 * (size_t)w->rows + (size_t)GLC_BANDS * GLC_SUMS);
+    const glc_equations *equations = projector->head.equations;
+    size_t m = (size_t)equations->w.rows, n = (size_t)equations->w.cols;
+    size_t slot = sizeof(double) * (GLC_KEPT_ARRAYS * n + 2 * m + (size_t)GLC_BANDS * GLC_SUMS) +
+                  GLC_DELTA_ARRAYS * n * projector->form->working->size;
+    size_t staged = sizeof(double) * ((size_t)glc_record_size(equations) + m + n);
+    return slot * (size_t)width + staged * STAGE_CAPACITY + GLC_WORKSPACE_BYTES;
 }
 
 static void allocate_state(glc_cuda_slots *cuda, const glc_sparse *w, int64_t pitch)

@@ -33,8 +33,8 @@ typedef struct glc_cuda_slots {
     int *device_lists;
 } glc_cuda_slots;
 
-/* Device memory for each slot. */
-size_t glc_cuda_slot_bytes(const glc_cuda_projector *projector);
+/* The device memory that glc_cuda_open takes. */
+size_t glc_cuda_slots_bytes(const glc_cuda_projector *projector, int width);
 
 glc_code glc_cuda_open(const glc_projector *projector, int width, glc_slots **slots,
                        glc_error *err);

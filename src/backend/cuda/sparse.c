@@ -163,6 +163,7 @@ glc_code glc_sparse_form(glc_pool *pool, glc_queue *queue, const glc_equations *
     GLC_PASS(glc_pool_status(pool, err));
     *made = (struct sparse_form){.head = {.working = schedule->arithmetic,
                                           .flops = schedule->flops,
+                                          .cost = schedule->cost,
                                           .in_place = true,
                                           .reflect_exactly = reflect_exactly,
                                           .reflect = reflect,
