@@ -28,10 +28,7 @@ glc_code glc_checker_init(glc_pool *pool, const glc_sparse *a, glc_checker *chec
                              .row_size = GLC_NEW(pool, double, a->rows),
                              .col_sum = GLC_NEW(pool, double, a->cols),
                              .col_size = GLC_NEW(pool, double, a->cols)};
-    GLC_PASS(glc_pool_status(pool, err));
-    for (int32_t i = 0; i < a->rows; i++)
-        checker->row_unit[i] = unit_of(a->value + a->start[i], a->start[i + 1] - a->start[i]);
-    return GLC_OK;
+    return glc_pool_status(pool, err);
 }
 
 static bool bounds_are_valid(const double *lower, const double *upper, int32_t count)
@@ -141,7 +138,16 @@ static double finite_magnitude(double bound)
     return isfinite(bound) ? fabs(bound) : 0;
 }
 
-static struct side judge_rows(const glc_checker *checker, const glc_instance *lp, const double *y)
+/* Found on first use, so that each thread scans the matrix in its own time. */
+static double row_unit(glc_checker *checker, int32_t i)
+{
+    const glc_sparse *a = checker->a;
+    if (checker->row_unit[i] == 0)
+        checker->row_unit[i] = unit_of(a->value + a->start[i], a->start[i + 1] - a->start[i]);
+    return checker->row_unit[i];
+}
+
+static struct side judge_rows(glc_checker *checker, const glc_instance *lp, const double *y)
 {
     struct side side = {0};
     double r_squares = 0, b_squares = 0, sign = glc_sign(lp->sense);
@@ -149,8 +155,8 @@ static struct side judge_rows(const glc_checker *checker, const glc_instance *lp
         double lower = glc_bound(lp->row_lower[i]), upper = glc_bound(lp->row_upper[i]);
         double t = glc_clip(checker->row_sum[i], lower, upper), r = fabs(checker->row_sum[i] - t);
         double b = worst(finite_magnitude(lower), finite_magnitude(upper));
-        double by_terms = checker->row_unit[i] + checker->row_size[i];
-        double by_value = 1e3 * (checker->row_unit[i] + fabs(t));
+        double unit = row_unit(checker, i), by_terms = unit + checker->row_size[i];
+        double by_value = 1e3 * (unit + fabs(t));
         r_squares += r * r;
         b_squares += b * b;
         side.error = worst(side.error, r / (by_terms < by_value ? by_terms : by_value));

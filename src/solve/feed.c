@@ -65,7 +65,10 @@ int glc_feed_take(glc_feed *feed, int wanted, glc_ticket *tickets)
 
 bool glc_feed_finish(glc_feed *feed, int count, const glc_ticket *tickets)
 {
-    omp_set_lock(&feed->lock);
+    if (count > 0)
+        omp_set_lock(&feed->lock);
+    else if (!omp_test_lock(&feed->lock)) /* with nothing to give, do not wait on another's I/O */
+        return true;
     for (int i = 0; i < count && feed->failure == GLC_OK; i++) {
         struct glc_parcel *parcel = tickets[i].parcel;
         feed->done++;

@@ -33,7 +33,7 @@ void glc_feed_open(glc_feed *feed, glc_family *family, const glc_sink *sink,
 int glc_feed_take(glc_feed *feed, int wanted, glc_ticket *tickets);
 
 /* Gives back `count` instances whose results are in place, and reports progress. Returns false once
- * any thread has failed. */
+ * it finds that any thread has failed. */
 bool glc_feed_finish(glc_feed *feed, int count, const glc_ticket *tickets);
 
 void glc_feed_fail(glc_feed *feed, glc_code code, const glc_error *cause);

@@ -2,6 +2,7 @@
 #include "sparse/factor.h"
 
 #include <cblas.h>
+#include <float.h>
 #include <lapacke.h>
 
 int glc_set_blas_threads(int threads)
@@ -31,7 +32,7 @@ static void copy_triangle(const double *cholesky, int32_t stride, glc_factor *fa
 glc_code glc_factor_by_lapack(glc_pool *pool, const glc_sparse *w, glc_factor *factor,
                               glc_error *err)
 {
-    const double smallest_pivot = 1e-13;
+    const double smallest_pivot = 4 * DBL_EPSILON * (w->rows + w->cols + 100); /* above rounding */
     glc_code st = GLC_OK;
     glc_pool scratch = {0};
     int32_t m = w->rows, n = w->cols;

@@ -96,3 +96,13 @@ def test_answers_do_not_depend_on_threads(glcnet, family):
     one, three = (solved(glcnet, "batch.h5", "--threads", threads) for threads in (1, 3))
     for name in ("x", "y", "iterations"):
         np.testing.assert_array_equal(one[name], three[name])
+
+
+@pytest.mark.parametrize(("rows", "rank", "cols"), [(300, 200, 400), (500, 140, 150)])
+def test_many_dependent_dense_rows(glcnet, write_batch, rows, rank, cols):
+    rng = np.random.default_rng(0)
+    a = rng.normal(size=(rows, rank)) @ rng.normal(size=(rank, cols))
+    x = np.where(np.arange(cols) < rank, 1 + rng.random(cols), 0)
+    c = rng.normal(size=rows) @ a / rows + np.where(x > 0, 0, 1 + rng.random(cols))
+    results = solved(glcnet, write_batch(A=a, c=c, row_lower=a @ x, row_upper=a @ x))
+    assert results["objective"][0] == pytest.approx(c @ x, rel=1e-5)
