@@ -114,7 +114,7 @@ static void plan_next_check(glc_attempt *attempt, const glc_rules *rules, double
     attempt->wanted_residual = attempt->pace.residual * aim * rules->tolerance / error;
     attempt->next_check = (int64_t)(steps + sqrt(steps));
     if (attempt->pace.steps >= attempt->next_review)
-        attempt->next_review *= 2;
+        attempt->next_review += attempt->next_review / 8;
 }
 
 /* A point that has run off along a ray has an error near 1. Others are not worth the products. */
