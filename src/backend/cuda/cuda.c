@@ -4,12 +4,9 @@
 #include "backend/cuda/device.h"
 #include "backend/cuda/slots.h"
 #include "backend/plugin.h"
-double knob(const char *name, double value);
-double knob(const char *name, double value)
-{
-    const char *t = getenv(name);
-    return t ? atof(t) : value;
-}
+
+/* While the host examines one engine's answers, the others' steps keep the card busy. */
+enum { ENGINES = 3, GRAPH_REPLAYS = 15 };
 
 static const glc_backend cuda_backend;
 
@@ -35,8 +32,7 @@ static glc_code choose_width(glc_cuda_projector *cuda, glc_error *err)
     size_t free_bytes = 0, total_bytes = 0;
     GLC_CUDA(&cuda->queue, cudaMemGetInfo, &free_bytes, &total_bytes);
     GLC_PASS(glc_queue_wait(&cuda->queue, err));
-    for (int width = knob("WIDTH", cuda->head.equations->w.cols < small_problem ? 4096 : 1024);;
-         width /= 2) {
+    for (int width = cuda->head.equations->w.cols < small_problem ? 4096 : 1024;; width /= 2) {
         double needed =
             (double)glc_cuda_slots_bytes(cuda, width) * cuda->head.engines / usable_share;
         cuda->head.width = width;
@@ -54,7 +50,7 @@ static bool checks_are_dear(const glc_cuda_projector *cuda, int64_t threads)
 {
     const double entry_cost = 700, many_steps = 300;
     double entries = (double)glc_nonzeros(&cuda->head.equations->w);
-    return entry_cost * entries / (double)threads > knob("MANY", many_steps) * cuda->form->cost;
+    return entry_cost * entries / (double)threads > many_steps * cuda->form->cost;
 }
 
 static glc_code prepare(const glc_equations *equations, const glc_options *options,
@@ -64,12 +60,11 @@ static glc_code prepare(const glc_equations *equations, const glc_options *optio
     glc_cuda_projector *cuda = calloc(1, sizeof *cuda);
     if (!cuda)
         return GLC_FAIL(err, GLC_NO_MEMORY, "out of memory");
-    /* While the host examines one engine's answers, the other's steps keep the card busy. */
     cuda->head =
         (glc_projector){.backend = &cuda_backend,
                         .equations = equations,
-                        .period = GLC_STEPS_OUTSIDE_GRAPH + knob("REPLAYS", 15) * GLC_GRAPH_STEPS,
-                        .engines = knob("ENGINES", 3)};
+                        .period = GLC_STEPS_OUTSIDE_GRAPH + GRAPH_REPLAYS * GLC_GRAPH_STEPS,
+                        .engines = ENGINES};
     *projector = &cuda->head;
     GLC_PASS(glc_choose_device(&device, cuda->head.device, sizeof cuda->head.device, err));
     glc_queue_open(&cuda->queue, device);

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "base/options.h"
-double knob(const char *name, double value);
 
 static const glc_arithmetic *arithmetic_for(const glc_equations *equations, int precision)
 {
@@ -34,8 +33,7 @@ static int32_t find_levels(const glc_sparse *lower, int32_t *level)
 static void choose_tail(const glc_equations *equations, int32_t levels, const int64_t *entries,
                         glc_schedule *schedule)
 {
-    const double entry_cost = knob("ENTRY", 0.2) * (double)schedule->arithmetic->size,
-                 launch_cost = knob("LAUNCH", 4000);
+    const double entry_cost = 0.2 * (double)schedule->arithmetic->size, launch_cost = 4000;
     double sparse_entries = (double)glc_nonzeros(&equations->w);
     schedule->cost = INFINITY;
     for (int32_t level = 0; level <= levels; level++) {
