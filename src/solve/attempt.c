@@ -80,7 +80,7 @@ void glc_attempt_launch(glc_attempt *attempt, const glc_rules *rules, const glc_
     attempt->earlier_steps = steps_spent(attempt);
     attempt->pace = glc_pace_start(&standard->equations, record);
     attempt->wanted_residual = rules->tolerance * (rules->checks_are_dear ? 0.25 : 1);
-    attempt->next_check = 0;
+    attempt->next_check = 1;
     attempt->next_review = FIRST_REVIEW;
     attempt->reviewed_sigma = attempt->pace.order.sigma;
     attempt->stage = GLC_RUNNING;

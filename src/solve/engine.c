@@ -16,17 +16,24 @@ struct engine {
 typedef glc_code chore(struct engine *engine, int slot, int position, glc_bench *bench,
                        glc_error *err);
 
-/* Shares the chores with any idle threads, which a GPU leaves. A failure goes to the feed. */
-static void for_each(struct engine *engine, chore *work, const int *slots, int count)
+/* Hands the chores to any idle threads, which a GPU leaves, or else does them. A failure goes to
+ * the feed. */
+static void start_each(struct engine *engine, chore *work, const int *slots, int count)
 {
     const glc_run *run = engine->run;
-#pragma omp taskloop num_tasks(4 * omp_get_num_threads()) if (run->has_helpers && count > 1)
+#pragma omp taskloop nogroup num_tasks(4 * omp_get_num_threads()) if (run->has_helpers)
     for (int i = 0; i < count; i++) {
         glc_error cause;
         glc_code st = work(engine, slots[i], i, &run->benches[omp_get_thread_num()], &cause);
         if (st != GLC_OK)
             glc_feed_fail(run->feed, st, &cause);
     }
+}
+
+static void for_each(struct engine *engine, chore *work, const int *slots, int count)
+{
+    start_each(engine, work, slots, count);
+#pragma omp taskwait
 }
 
 static glc_record staged(const struct engine *engine, int position)
@@ -124,18 +131,7 @@ static glc_code compact(struct engine *engine, glc_error *err)
     return count ? engine->backend->move(engine->slots, count, from, engine->targets, err) : GLC_OK;
 }
 
-static glc_code advance(struct engine *engine, glc_error *err)
-{
-    for (int slot = 0; slot < engine->active; slot++)
-        engine->orders[slot] = engine->attempts[slot].pace.order;
-    GLC_PASS(
-        engine->backend->advance(engine->slots, engine->active, engine->orders, engine->sums, err));
-    for (int slot = 0; slot < engine->active; slot++)
-        glc_pace_update(&engine->attempts[slot].pace, &engine->sums[slot],
-                        engine->run->projector->period);
-    return GLC_OK;
-}
-
+/* The last examinations may still be under way when it returns. */
 static glc_code examine_due(struct engine *engine, glc_error *err)
 {
     int total = 0;
@@ -143,11 +139,31 @@ static glc_code examine_due(struct engine *engine, glc_error *err)
         if (glc_attempt_is_due(&engine->attempts[slot], &engine->run->rules))
             engine->chosen[total++] = slot;
     for (int first = 0, count; first < total; first += count) {
+#pragma omp taskwait
         count = stage_load(engine, total - first);
         GLC_PASS(engine->backend->fetch(engine->slots, count, engine->chosen + first, err));
-        for_each(engine, examine, engine->chosen + first, count);
+        start_each(engine, examine, engine->chosen + first, count);
     }
     return GLC_OK;
+}
+
+/* With helpers, the last period's answers are examined while this one runs. */
+static glc_code run_period(struct engine *engine, glc_error *err)
+{
+    const bool overlap = engine->run->has_helpers;
+    for (int slot = 0; slot < engine->active; slot++)
+        engine->orders[slot] = engine->attempts[slot].pace.order;
+    glc_code st = overlap ? examine_due(engine, err) : GLC_OK;
+    if (st == GLC_OK)
+        st = engine->backend->advance(engine->slots, engine->active, engine->orders, engine->sums,
+                                      err);
+#pragma omp taskwait
+    if (st != GLC_OK)
+        return st;
+    for (int slot = 0; slot < engine->active; slot++)
+        glc_pace_update(&engine->attempts[slot].pace, &engine->sums[slot],
+                        engine->run->projector->period);
+    return overlap ? GLC_OK : examine_due(engine, err);
 }
 
 static glc_code drive(struct engine *engine, glc_error *err)
@@ -157,8 +173,7 @@ static glc_code drive(struct engine *engine, glc_error *err)
         GLC_PASS(compact(engine, err));
         if (engine->active == 0)
             break;
-        GLC_PASS(advance(engine, err));
-        GLC_PASS(examine_due(engine, err));
+        GLC_PASS(run_period(engine, err));
     }
     return GLC_OK;
 }

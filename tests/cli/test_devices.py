@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import h5py
 import numpy as np
 import pytest
+from small_batches import mixed
 
 RANK_VARIABLES = ("OMPI_COMM_WORLD_LOCAL_RANK", "SLURM_LOCALID")
 OBSTACLES = [
@@ -118,6 +119,18 @@ def test_two_processes_solve_on_two_devices(glcnet, machine, small):
         glcnet("check", f"{rank}.h5", small)
         found = objectives(glcnet.folder / f"{rank}.h5")
         np.testing.assert_allclose(found, wanted, rtol=1e-4, atol=1e-4)
+
+
+def test_spare_threads_examine_while_the_device_steps(glcnet, machine, write_batch):
+    path = write_batch(**mixed(300))
+    run = run_of(glcnet, machine(), path, "--device", "cuda", "--threads", 8, "-o", "results.h5")
+    assert (run["threads"], run["optimal"], run["infeasible"], run["unbounded"]) == (
+        8,
+        100,
+        100,
+        100,
+    )
+    glcnet("check", "results.h5", path)
 
 
 def test_a_fault_in_mid_run_leaves_no_results(glcnet, machine, small):

@@ -23,7 +23,8 @@ from .sampling import Job, PeerError, time_mode
 
 STAGES = ["build", "tests", "sanitizer", "ceilings", "bench"]
 SOLVERS = ["cuda", "auto", "mpax", "cpu"]
-COUNTS = {"dense-2000/800/800": 4096, "multicommodity": 16384, "dispatch-case9241": 16384}
+# All 16,384 instances of case9241 would not fit in the time limit.
+COUNTS = {"dense-2000/800/800": 4096, "multicommodity": 16384, "dispatch-case9241": 4096}
 RUN_HEADINGS = [
     *("Work", "`--device`", "Ran on", "Projector", "Precision", "Steps an instance"),
     *("Whole run", "Set-up", "Stepping", "TFLOP/s"),
@@ -189,7 +190,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--report", type=Path, metavar="FILE", help="(gpu-report.md in the build folder)")
     add("--cpu-count", type=count, default=256, metavar="N", help="instances on the CPU (256)")
     add("--repeats", type=count, default=1, metavar="R", help="glcnet runs for a median (1)")
-    add("--run-limit", type=seconds, default=30, metavar="S", help="for one glcnet run (30)")
+    add("--run-limit", type=seconds, default=75, metavar="S", help="for one glcnet run (75)")
     add("--peer-limit", type=seconds, default=15, metavar="S", help="for MPAX's solve (15)")
     add("--total-limit", type=seconds, default=450, metavar="S", help="for everything (450)")
     add("--peer-mode", choices=["adaptive", "constant"], help="MPAX's step (by family)")

@@ -33,7 +33,7 @@ static int32_t find_levels(const glc_sparse *lower, int32_t *level)
 static void choose_tail(const glc_equations *equations, int32_t levels, const int64_t *entries,
                         glc_schedule *schedule)
 {
-    const double entry_cost = 0.2 * (double)schedule->arithmetic->size, launch_cost = 4000;
+    const double entry_cost = 0.2 * (double)schedule->arithmetic->size, launch_cost = 8000;
     double sparse_entries = (double)glc_nonzeros(&equations->w);
     schedule->cost = INFINITY;
     for (int32_t level = 0; level <= levels; level++) {
