@@ -11,14 +11,16 @@ static void close_slots(glc_crew *crew)
         if (crew->slots[i])
             crew->projector->backend->close(crew->slots[i]);
     free((void *)crew->slots);
-    *crew = (glc_crew){.projector = crew->projector};
+    crew->slots = NULL;
+    crew->engines = crew->width = 0;
 }
 
 void glc_crew_dismiss(glc_crew *crew)
 {
+    if (!crew->projector)
+        return;
     close_slots(crew);
-    if (crew->projector)
-        crew->projector->backend->release(crew->projector);
+    crew->projector->backend->release(crew->projector);
     crew->projector = NULL;
 }
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 import scipy.sparse
 from scipy.optimize import Bounds, LinearConstraint, milp
-from small_batches import solved
 
 from benchmark.audit import audit
 from benchmark.problem import Batch, Status
+from small_batches import solved
 
 COUNT = 6
 

@@ -2,6 +2,7 @@
 #include "backend/cpu/dense.h"
 #include "backend/cpu/sparse.h"
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `lane`
 #define EACH_LANE(lane) _Pragma("omp simd") for (int lane = 0; lane < GLC_LANES; lane++)
 
 struct glc_reflector {

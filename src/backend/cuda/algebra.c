@@ -45,7 +45,7 @@ void *glc_convert(glc_queue *queue, const glc_arithmetic *arithmetic, double *va
         .from_layout = layout,
         .to = glc_device_alloc(queue, (int64_t)rows * cols, arithmetic->size),
         .to_layout = layout};
-    glc_launch(queue, arithmetic->kernels->combine, rows, cols, &args);
+    glc_launch(queue, arithmetic->kernels->combine, args.items, args.entries, &args);
     return args.to;
 }
 
