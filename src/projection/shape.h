@@ -10,6 +10,9 @@ enum {
     GLC_BOUNDED = 2 /* one of them is finite */
 };
 
+/* A bound this large is likely to stand in for infinity, so it says nothing about scale. */
+#define GLC_BIG_BOUND 1e6
+
 typedef struct glc_shape {
     uint8_t *row, *col;
     double *col_width; /* the most that a column's bounds lie apart */

@@ -1,13 +1,13 @@
 #include "projection/splitting.h"
 
-#include <math.h>
+#include "projection/shape.h"
 
 static double size_of_bounds(const glc_record *record, int32_t count)
 {
     double squares = 0;
     for (int32_t t = 0; t < count; t++) {
-        squares += isfinite(record->lower[t]) ? record->lower[t] * record->lower[t] : 0;
-        squares += isfinite(record->upper[t]) ? record->upper[t] * record->upper[t] : 0;
+        squares += fabs(record->lower[t]) < GLC_BIG_BOUND ? record->lower[t] * record->lower[t] : 0;
+        squares += fabs(record->upper[t]) < GLC_BIG_BOUND ? record->upper[t] * record->upper[t] : 0;
     }
     return sqrt(squares);
 }

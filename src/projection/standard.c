@@ -54,21 +54,22 @@ static glc_code split_rows(glc_pool *pool, glc_standard *standard, glc_sparse *c
 }
 
 /* A projection moves a variable in proportion to its scale. So a free variable gets a larger one,
- * and a variable whose bounds are far closer together than is usual in the family a smaller one.
- * Bounds wider than `placeholder` stand in for infinity, and say nothing of what is usual. */
+ * and a variable gets a smaller one if its bounds are less than 1 apart and far closer than is
+ * usual in the family. */
 static void weigh_by_bounds(glc_standard *standard, const glc_shape *shape)
 {
-    const double free_weight = 30, narrow_share = 1.0 / 15, least_weight = 1e-3, placeholder = 1e6;
+    const double free_weight = 30, narrow_share = 1.0 / 15, least_weight = 1e-3;
     double logs = 0, boxed = 0;
     for (int32_t t = 0; t < standard->columns; t++) {
         double width = shape->col_width[standard->source[t]];
-        logs += width < placeholder ? log(width / standard->scale[t]) : 0;
-        boxed += width < placeholder;
+        logs += width < GLC_BIG_BOUND ? log(width / standard->scale[t]) : 0;
+        boxed += width < GLC_BIG_BOUND;
     }
     double narrow = boxed > 0 ? narrow_share * exp(logs / boxed) : 0;
     for (int32_t t = 0; t < standard->columns; t++) {
         int32_t j = standard->source[t];
-        double room = shape->col_width[j] / standard->scale[t] / narrow;
+        double width = shape->col_width[j], room = fmax(width, width / standard->scale[t] / narrow);
+        standard->width_limit[t] = room < 1 ? 4 * width : INFINITY;
         standard->scale[t] *=
             shape->col[j] & GLC_BOUNDED ? glc_clip(room * room, least_weight, 1) : free_weight;
     }
@@ -114,6 +115,7 @@ glc_code glc_standard_init(glc_pool *pool, const glc_sparse *a, const glc_shape 
     *standard = (glc_standard){.a = a,
                                .source = GLC_NEW(pool, int32_t, most_variables),
                                .scale = GLC_NEW(pool, double, most_variables),
+                               .width_limit = GLC_NEW(pool, double, a->cols),
                                .variable_of = GLC_NEW(pool, int32_t, a->cols),
                                .equation_of = GLC_NEW(pool, int32_t, a->rows),
                                .row_scale = GLC_NEW(pool, double, a->rows),
@@ -135,6 +137,14 @@ glc_code glc_standard_init(glc_pool *pool, const glc_sparse *a, const glc_shape 
 done:
     glc_pool_release(&scratch);
     return st;
+}
+
+bool glc_standard_is_outgrown(const glc_standard *standard, const glc_shape *shape)
+{
+    for (int32_t t = 0; t < standard->columns; t++)
+        if (shape->col_width[standard->source[t]] > standard->width_limit[t])
+            return true;
+    return false;
 }
 
 /* Into and out of the form */
@@ -192,6 +202,22 @@ void glc_standard_leave(const glc_standard *standard, const glc_instance *lp, gl
         double dual = k < 0 ? 0 : record.y[k] * standard->row_scale[i];
         bool allowed = isfinite(glc_pointed_bound(dual, lp->row_lower[i], lp->row_upper[i]));
         y[i] = allowed && dual != 0 ? sign * dual : 0;
+    }
+}
+
+void glc_standard_direction(const glc_standard *standard, glc_record record, double *x,
+                            double *work)
+{
+    const glc_sparse *w = &standard->equations.w;
+    double *z = work, *weights = z + w->cols;
+    memcpy(z, record.x, sizeof(double) * (size_t)w->cols);
+    glc_equations_dual(&standard->equations, z, weights, weights + w->rows);
+    memcpy(z, record.x, sizeof(double) * (size_t)w->cols);
+    for (int32_t k = 0; k < w->rows; k++)
+        glc_row_add(w, k, -weights[k], z);
+    for (int32_t j = 0; j < standard->a->cols; j++) {
+        int32_t t = standard->variable_of[j];
+        x[j] = t < 0 ? 0 : z[t] * standard->scale[t];
     }
 }
 

@@ -15,8 +15,9 @@ typedef struct glc_standard {
 
     /* W's variables are `columns` of A's columns, and then the slacks. */
     int32_t columns;
-    int32_t *source; /* each variable's column or row in A */
-    double *scale;   /* its value in the user's units, for a value of 1 here */
+    int32_t *source;     /* each variable's column or row in A */
+    double *scale;       /* its value in the user's units, for a value of 1 here */
+    double *width_limit; /* for a column: how far apart its bounds may be under that scale */
 
     /* Indexed by A's columns and rows. */
     int32_t *variable_of, *equation_of; /* -1 where left out */
@@ -29,6 +30,9 @@ typedef struct glc_standard {
 glc_code glc_standard_init(glc_pool *pool, const glc_sparse *a, const glc_shape *shape,
                            glc_standard *standard, glc_error *err);
 
+/* Whether a column that was scaled down for its narrow bounds now has much wider ones. */
+bool glc_standard_is_outgrown(const glc_standard *standard, const glc_shape *shape);
+
 /* Fills a record for `load`, with a cost of 0 unless `costed`. */
 void glc_standard_enter(const glc_standard *standard, const glc_instance *lp, bool costed,
                         glc_record record);
@@ -36,6 +40,11 @@ void glc_standard_enter(const glc_standard *standard, const glc_instance *lp, bo
 /* Turns a fetched record into the user's x and y, within their bounds and with allowed signs. */
 void glc_standard_leave(const glc_standard *standard, const glc_instance *lp, glc_record record,
                         double *x, double *y);
+
+/* The part of a fetched x that lies in the null space of W, in the user's units. `work` is as
+ * below. */
+void glc_standard_direction(const glc_standard *standard, glc_record record, double *x,
+                            double *work);
 
 /* Weights y over A's rows, with y[row] = 1, under which they cancel in every column of W. `row`
  * must be one that is left out. `work` holds W's columns and twice its rows. */

@@ -118,8 +118,8 @@ static void plan_next_check(glc_attempt *attempt, const glc_rules *rules, double
 }
 
 /* A point that has run off along a ray has an error near 1. Others are not worth the products. */
-static glc_code review(glc_attempt *attempt, const glc_rules *rules, double error, glc_bench *bench,
-                       glc_error *err)
+static glc_code review(glc_attempt *attempt, const glc_rules *rules, double error,
+                       glc_record record, glc_bench *bench, glc_error *err)
 {
     const glc_ticket *ticket = &attempt->ticket;
     const bool far_off = error > 0.1;
@@ -129,7 +129,7 @@ static glc_code review(glc_attempt *attempt, const glc_rules *rules, double erro
         glc_find_contradiction(bench, &ticket->lp, &strength)) {
         keep_proof(attempt, NULL, bench->ray, strength);
         end(attempt, GLC_INFEASIBLE);
-    } else if (far_off && !ray_of(attempt) && glc_find_improving_ray(bench, &ticket->lp)) {
+    } else if (far_off && !ray_of(attempt) && glc_find_improving_ray(bench, &ticket->lp, record)) {
         attempt->stage = GLC_WAITING;
         return glc_results_set_ray(ticket->results, ticket->row, bench->ray, err);
     } else if (is_spent(attempt, rules)) {
@@ -154,7 +154,7 @@ glc_code glc_attempt_examine(glc_attempt *attempt, const glc_rules *rules, glc_r
         keep_proof(attempt, bench->x, NULL, NAN);
         end(attempt, GLC_UNBOUNDED);
     } else if (is_under_review(attempt, rules)) {
-        GLC_PASS(review(attempt, rules, quality.error, bench, err));
+        GLC_PASS(review(attempt, rules, quality.error, record, bench, err));
     }
     plan_next_check(attempt, rules, ray ? quality.primal_error : quality.error);
     return GLC_OK;

@@ -49,10 +49,14 @@ bool glc_find_idle_ray(glc_bench *bench, const glc_instance *lp)
     return try_improving(bench, lp);
 }
 
-bool glc_find_improving_ray(glc_bench *bench, const glc_instance *lp)
+bool glc_find_improving_ray(glc_bench *bench, const glc_instance *lp, glc_record record)
 {
     for (int32_t j = 0; j < bench->standard->a->cols; j++)
         bench->ray[j] = bench->x[j];
+    if (try_improving(bench, lp))
+        return true;
+    /* Rounding in single precision can leak more than the proof allows. */
+    glc_standard_direction(bench->standard, record, bench->ray, bench->work);
     return try_improving(bench, lp);
 }
 

@@ -21,8 +21,8 @@ glc_code glc_bench_init(glc_pool *pool, const glc_standard *standard, glc_bench 
 /* Among the columns that no row holds. */
 bool glc_find_idle_ray(glc_bench *bench, const glc_instance *lp);
 
-/* Along bench->x. */
-bool glc_find_improving_ray(glc_bench *bench, const glc_instance *lp);
+/* Along bench->x, which came from `record`. */
+bool glc_find_improving_ray(glc_bench *bench, const glc_instance *lp, glc_record record);
 
 /* Along bench->y. */
 bool glc_find_farkas_ray(glc_bench *bench, const glc_instance *lp, double *strength);

@@ -7,6 +7,7 @@
 #include "backend/plugin.h"
 #include "solve/crew.h"
 #include "solve/engine.h"
+#include "sparse/blas.h"
 
 struct glc_solver {
     glc_pool pool;
@@ -92,6 +93,7 @@ static glc_code factor_for(glc_solver *solver, glc_family *family, glc_error *er
     glc_pool *pool = &solver->factor_pool;
     bool stale = !solver->factored;
     glc_code scanned = glc_shape_widen(&solver->shape, family, &stale, err);
+    stale = stale || glc_standard_is_outgrown(&solver->standard, &solver->shape);
     if (stale)
         forget_factor(solver);
     if (scanned != GLC_OK || !stale)
@@ -138,9 +140,9 @@ glc_code glc_solve_family(glc_solver *solver, glc_family *family, const glc_sink
         return GLC_OK;
     double start = omp_get_wtime();
     glc_spread spread;
-    int blas_threads = glc_set_blas_threads((int)solver->options.threads);
+    glc_blas_claim((int)solver->options.threads);
     glc_code st = set_up(solver, family, &spread, err);
-    glc_set_blas_threads(blas_threads);
+    glc_blas_release();
     if (st != GLC_OK)
         return st;
     const glc_projector *projector = solver->crew.projector;

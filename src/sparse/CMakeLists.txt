@@ -1,4 +1,4 @@
-target_sources(glc_core PRIVATE basis.c equations.c factor.c factor_cholmod.c factor_lapack.c
+target_sources(glc_core PRIVATE basis.c blas.c equations.c factor.c factor_cholmod.c factor_lapack.c
                matrix.c scaling.c)
 
 # SuiteSparse 5 ships neither a CMake package nor a pkg-config file.

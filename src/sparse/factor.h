@@ -19,9 +19,6 @@ glc_code glc_factor_gram(glc_pool *pool, const glc_sparse *w, glc_factor *factor
 /* y = (V V')^-1 y */
 void glc_factor_solve(const glc_factor *factor, double *y);
 
-/* Sets how many threads the BLAS uses, for the whole process, and returns the old number. */
-int glc_set_blas_threads(int threads);
-
 /* The two ways to fill all but `lower`. */
 glc_code glc_factor_by_cholmod(glc_pool *pool, const glc_sparse *w, glc_factor *factor,
                                glc_error *err);

@@ -5,14 +5,6 @@
 #include <float.h>
 #include <lapacke.h>
 
-int glc_set_blas_threads(int threads)
-{
-    int before = openblas_get_num_threads();
-    if (threads != before)
-        openblas_set_num_threads(threads);
-    return before;
-}
-
 /* Copies the column-major lower triangle C, where C C' = L D L'. */
 static void copy_triangle(const double *cholesky, int32_t stride, glc_factor *factor)
 {

@@ -7,7 +7,7 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 
 from benchmark.audit import audit
 from benchmark.problem import Batch, Status
-from small_batches import solved
+from small_batches import objectives, solved
 
 COUNT = 6
 
@@ -106,3 +106,28 @@ def test_many_dependent_dense_rows(glcnet, write_batch, rows, rank, cols):
     c = rng.normal(size=rows) @ a / rows + np.where(x > 0, 0, 1 + rng.random(cols))
     results = solved(glcnet, write_batch(A=a, c=c, row_lower=a @ x, row_upper=a @ x))
     assert results["objective"][0] == pytest.approx(c @ x, rel=1e-5)
+
+
+def packing():
+    rng = np.random.default_rng(0)
+    a = rng.random((20, 40))
+    return {"A": a, "c": rng.random(40), "row_upper": 0.3 * a.sum(axis=1), "sense": "max"}
+
+
+@pytest.mark.parametrize("big", [1e5, 1e9, 1e15])
+def test_big_bounds_that_never_bind(glcnet, write_batch, big):
+    mixed_widths = np.ones((2, 40))
+    mixed_widths[1, :30] = big
+    for col_upper in (big, mixed_widths):
+        members = packing() | {"col_upper": col_upper}
+        results = solved(glcnet, write_batch(**members), "--step-limit", 5000)
+        assert results["objective"] == pytest.approx(objectives(members), rel=1e-5)
+
+
+@pytest.mark.parametrize("projector", ["sparse", "dense"])
+def test_a_ray_along_an_equality_survives_single_precision(glcnet, write_batch, projector):
+    u, v, b = np.random.default_rng(0).random((3, 200, 1))
+    path = write_batch(
+        A=[[-1.0, 2]], c=np.hstack([-1 - u, v]), row_lower=10 * b - 5, row_upper=10 * b - 5
+    )
+    assert set(solved(glcnet, path, "--projector", projector)["status"]) == {Status.UNBOUNDED}

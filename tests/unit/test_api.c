@@ -136,6 +136,26 @@ static void one_solver_serves_batches_of_changing_size_and_shape(void **state)
     glc_solver_destroy(solver);
 }
 
+static void a_column_that_was_narrow_is_scaled_afresh_when_it_widens(void **state)
+{
+    (void)state;
+    glc_batch narrow = plan, wide = plan;
+    narrow.col_upper.values = VALUES(1e-6, 100);
+    wide.col_upper.values = VALUES(100, 100);
+    glc_solver *solver;
+    glc_results *first, *second, *fresh = solve_once(&factory, NULL, &wide);
+    assert_int_equal(glc_solver_create(&factory, NULL, &solver, NULL), GLC_OK);
+    assert_int_equal(glc_solve(solver, &narrow, &first, NULL), GLC_OK);
+    assert_int_equal(glc_solve(solver, &wide, &second, NULL), GLC_OK);
+    assert_near(first->objective[0], 30);
+    assert_near(second->objective[0], 36);
+    assert_int_equal(second->iterations[0], fresh->iterations[0]);
+    glc_results_destroy(first);
+    glc_results_destroy(second);
+    glc_results_destroy(fresh);
+    glc_solver_destroy(solver);
+}
+
 static void assert_refused(glc_code code, const glc_error *err, const char *cause)
 {
     assert_int_equal(code, GLC_BAD_INPUT);
@@ -176,6 +196,7 @@ int main(void)
         cmocka_unit_test(running_out_of_steps_is_unproven),
         cmocka_unit_test(a_problem_without_rows_sits_on_its_bounds),
         cmocka_unit_test(one_solver_serves_batches_of_changing_size_and_shape),
+        cmocka_unit_test(a_column_that_was_narrow_is_scaled_afresh_when_it_widens),
         cmocka_unit_test(mistakes_are_named)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

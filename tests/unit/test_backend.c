@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "backend/plugin.h"
+#include "sparse/blas.h"
 #include "unit/backend/suite.h"
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
@@ -184,7 +185,7 @@ static int test_plugin(bool standin)
 int main(int argc, char **argv)
 {
     setvbuf(stdout, NULL, _IOLBF, 0);
-    glc_set_blas_threads(1);
+    glc_blas_claim(1);
     if (argc == 1) {
         const int cpu = test_cpu(), gpu = test_plugin(false);
         return cpu != 0 || (gpu != 0 && gpu != SKIPPED);
