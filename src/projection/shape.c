@@ -37,7 +37,7 @@ glc_code glc_shape_widen(glc_shape *shape, glc_family *family, bool *grew, glc_e
     bool bounds_vary = false;
     for (glc_part part = GLC_ROW_LOWER; part <= GLC_COL_UPPER; part++)
         bounds_vary |= family->varying[part].count > 0;
-    int64_t count = bounds_vary || family->count == 0 ? family->count : 1;
+    int64_t count = bounds_vary ? family->count : 1;
     int64_t capacity = bounds_vary ? glc_block_capacity(family) : 1;
     for (int64_t first = 0; first < count; first += capacity) {
         GLC_TRY(glc_family_read(family, first, capacity, &block, err));

@@ -20,7 +20,7 @@ typedef struct glc_shape {
 
 glc_code glc_shape_init(glc_pool *pool, const glc_sparse *a, glc_shape *shape, glc_error *err);
 
-/* Adds the family's instances to the shape, and sets `grew` if that changes a flag. */
+/* Adds a family of at least one instance to the shape, and sets `grew` if that changes a flag. */
 glc_code glc_shape_widen(glc_shape *shape, glc_family *family, bool *grew, glc_error *err);
 
 #endif

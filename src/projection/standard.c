@@ -175,7 +175,7 @@ void glc_standard_enter(const glc_standard *standard, const glc_instance *lp, bo
 /* The best value of a column that no row holds: the bound that its cost points at, if finite. */
 static double settle(double cost, double lower, double upper)
 {
-    double best = cost > 0 ? lower : cost < 0 ? upper : 0;
+    double best = glc_pointed_bound(cost, lower, upper);
     return glc_clip(isfinite(best) ? best : 0, lower, upper);
 }
 

@@ -4,13 +4,7 @@ import h5py
 import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, milp
 
-DEFAULTS = {
-    "c": 0.0,
-    "row_lower": -np.inf,
-    "row_upper": np.inf,
-    "col_lower": 0.0,
-    "col_upper": np.inf,
-}
+from benchmark.problem import DEFAULTS
 
 
 def blend(**changes):
@@ -38,7 +32,8 @@ def mixed(count):
 def objectives(members):
     """The optimal objective of each instance."""
     a = members["A"]
-    given = {name: np.atleast_2d(members.get(name, value)) for name, value in DEFAULTS.items()}
+    vectors = DEFAULTS.keys() - {"offset"}
+    given = {name: np.atleast_2d(members.get(name, DEFAULTS[name])) for name in vectors}
     sign = -1 if members.get("sense") == "max" else 1
     found = []
     for i in range(max(len(rows) for rows in given.values())):

@@ -26,7 +26,7 @@ static glc_code generate(int kind, glc_series series, glc_family **family)
     case MULTICOMMODITY:
         return glc_generate_multicommodity(2, 3, 2, series, family, NULL);
     default:
-        return glc_generate_dispatch(&grid, GLC_USUAL_LOADING, series, family, NULL);
+        return glc_generate_dispatch(&grid, (glc_loading){0.8, 1, 0.1}, series, family, NULL);
     }
 }
 

@@ -6,7 +6,7 @@
 
 #include "io/hdf5/storage.h"
 
-int64_t glc_list_length(glc_shape shape)
+int64_t glc_list_length(glc_array_shape shape)
 {
     if (shape.rank == 1)
         return shape.rows;
@@ -38,7 +38,7 @@ static glc_code read_shape(glc_array *array, glc_error *err)
                         array->name, rank);
     if (dims[0] > INT64_MAX / 16 / (dims[1] ? dims[1] : 1) || dims[1] > INT64_MAX / 16)
         return GLC_FAIL(err, GLC_BAD_INPUT, "'%s' has a shape that is too large", array->name);
-    array->shape = (glc_shape){rank, (int64_t)dims[0], (int64_t)dims[1]};
+    array->shape = (glc_array_shape){rank, (int64_t)dims[0], (int64_t)dims[1]};
     return GLC_OK;
 }
 
@@ -100,7 +100,7 @@ struct shape_text {
     char text[48];
 };
 
-static struct shape_text spell(glc_shape shape)
+static struct shape_text spell(glc_array_shape shape)
 {
     struct shape_text spelt = {"[]"};
     if (shape.rank == 1)
@@ -122,9 +122,9 @@ void glc_describe_shape(const glc_array *array, glc_error *err, const char *expe
                  wanted.message);
 }
 
-glc_code glc_array_expect(const glc_array *array, glc_shape shape, glc_error *err)
+glc_code glc_array_expect(const glc_array *array, glc_array_shape shape, glc_error *err)
 {
-    glc_shape found = array->shape;
+    glc_array_shape found = array->shape;
     if (found.rank == shape.rank && found.rows == shape.rows && found.cols == shape.cols)
         return GLC_OK;
     return GLC_WRONG_SHAPE(array, err, "%s", spell(shape).text);
@@ -157,7 +157,7 @@ glc_code glc_array_read(const glc_array *array, glc_slab slab, hid_t type, void 
     return GLC_OK;
 }
 
-glc_code glc_array_create(hid_t group, const char *name, hid_t type, glc_shape shape,
+glc_code glc_array_create(hid_t group, const char *name, hid_t type, glc_array_shape shape,
                           glc_array *array, glc_error *err)
 {
     *array = (glc_array){.shape = shape};
@@ -182,7 +182,7 @@ glc_code glc_array_write(const glc_array *array, int64_t first, int64_t count, h
     return GLC_OK;
 }
 
-glc_code glc_array_save(hid_t group, const char *name, hid_t type, glc_shape shape,
+glc_code glc_array_save(hid_t group, const char *name, hid_t type, glc_array_shape shape,
                         const void *values, glc_error *err)
 {
     GLC_LOCAL_ARRAY array = {0};

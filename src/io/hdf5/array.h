@@ -5,28 +5,28 @@
 #include "io/hdf5/group.h"
 
 /* A scalar counts as 1 x 1, and a vector as one column. */
-typedef struct glc_shape {
+typedef struct glc_array_shape {
     int rank;
     int64_t rows, cols;
-} glc_shape;
+} glc_array_shape;
 
-static inline glc_shape glc_vector_shape(int64_t length)
+static inline glc_array_shape glc_vector_shape(int64_t length)
 {
-    return (glc_shape){1, length, 1};
+    return (glc_array_shape){1, length, 1};
 }
 
-static inline glc_shape glc_table_shape(int64_t rows, int64_t cols)
+static inline glc_array_shape glc_table_shape(int64_t rows, int64_t cols)
 {
-    return (glc_shape){2, rows, cols};
+    return (glc_array_shape){2, rows, cols};
 }
 
 /* The length of a vector or a single row, and -1 for any other shape. */
-int64_t glc_list_length(glc_shape shape);
+int64_t glc_list_length(glc_array_shape shape);
 
 /* Starts as {0}, which is an absent array. glc_h5_close(&array.id) closes it. */
 typedef struct glc_array {
     hid_t id;
-    glc_shape shape;
+    glc_array_shape shape;
     char name[32];
     /* The tiles in which it is best read: its chunks, or else all of it. */
     int64_t tile_rows, tile_cols;
@@ -58,7 +58,7 @@ void glc_describe_shape(const glc_array *array, glc_error *err, const char *expe
 #define GLC_WRONG_SHAPE(array, err, ...) \
     (glc_describe_shape(array, err, __VA_ARGS__), GLC_BAD_INPUT)
 
-glc_code glc_array_expect(const glc_array *array, glc_shape shape, glc_error *err);
+glc_code glc_array_expect(const glc_array *array, glc_array_shape shape, glc_error *err);
 
 typedef struct glc_slab {
     int64_t row, rows, col, cols;
@@ -70,7 +70,7 @@ glc_code glc_array_read(const glc_array *array, glc_slab slab, hid_t type, void 
 
 /* Makes a contiguous dataset with its place in the file fixed, so that writing its rows in any
  * order changes no metadata. */
-glc_code glc_array_create(hid_t group, const char *name, hid_t type, glc_shape shape,
+glc_code glc_array_create(hid_t group, const char *name, hid_t type, glc_array_shape shape,
                           glc_array *array, glc_error *err);
 
 /* Writes `count` whole rows. */
@@ -78,7 +78,7 @@ glc_code glc_array_write(const glc_array *array, int64_t first, int64_t count, h
                          const void *values, glc_error *err);
 
 /* Makes a dataset and writes all of it. */
-glc_code glc_array_save(hid_t group, const char *name, hid_t type, glc_shape shape,
+glc_code glc_array_save(hid_t group, const char *name, hid_t type, glc_array_shape shape,
                         const void *values, glc_error *err);
 
 #endif

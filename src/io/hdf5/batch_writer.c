@@ -28,7 +28,7 @@ done:
 
 static glc_code write_sparse(hid_t file, const glc_sparse *a, glc_error *err)
 {
-    const glc_shape entries = glc_vector_shape(glc_nonzeros(a));
+    const glc_array_shape entries = glc_vector_shape(glc_nonzeros(a));
     const int64_t shape[] = {a->rows, a->cols};
     GLC_H5_LOCAL group = H5Gcreate2(file, "A", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
     if (group < 0)
@@ -67,8 +67,8 @@ static glc_code lay_out_part(hid_t file, const glc_family *family, glc_part part
     const glc_selection entries = set->entries = varying_entries(family, part);
     const glc_part_members members = glc_members_of(part);
     const char *name = glc_part_name(part);
-    glc_shape shared = glc_vector_shape(glc_part_length(part, &family->a));
-    glc_shape varying = glc_table_shape(family->count, entries.count);
+    glc_array_shape shared = glc_vector_shape(glc_part_length(part, &family->a));
+    glc_array_shape varying = glc_table_shape(family->count, entries.count);
     if (part == GLC_OFFSET)
         shared.rank = 0, varying.rank = 1;
     if (entries.count == 0 || entries.index)

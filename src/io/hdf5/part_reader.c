@@ -13,7 +13,8 @@ glc_part_members glc_members_of(glc_part part)
     return members;
 }
 
-static const char *transposition_hint(glc_shape shape, int64_t length, int64_t length_if_transposed)
+static const char *transposition_hint(glc_array_shape shape, int64_t length,
+                                      int64_t length_if_transposed)
 {
     if (shape.rank == 2 && shape.rows == length)
         return "; its transpose would fit (shapes are in C order, the reverse of MATLAB's and "
@@ -27,7 +28,7 @@ static const char *transposition_hint(glc_shape shape, int64_t length, int64_t l
 static glc_code check_shape(const glc_array *array, glc_part part, const glc_sparse *a,
                             glc_error *err)
 {
-    const glc_shape shape = array->shape;
+    const glc_array_shape shape = array->shape;
     const int32_t length = glc_part_length(part, a);
     if (part == GLC_OFFSET)
         return shape.rank < 2 ? GLC_OK : GLC_WRONG_SHAPE(array, err, "a scalar or [N]");

@@ -163,7 +163,7 @@ static glc_code match(const glc_stored *stored, const glc_sparse *a, int64_t cou
     GLC_PASS(match_vectors(stored, GLC_FIELD_Y, stored->trimming.y.entries, a->rows, count, err));
     for (glc_witness w = 0; w < GLC_WITNESSES; w++) {
         const glc_array *rows = &stored->data->witness[w].rows.array;
-        const glc_shape shape = glc_table_shape(rows->shape.rows, glc_witness_length(w, a));
+        const glc_array_shape shape = glc_table_shape(rows->shape.rows, glc_witness_length(w, a));
         if (rows->id)
             GLC_PASS(glc_array_expect(rows, shape, err));
     }

@@ -58,8 +58,6 @@ typedef struct glc_loading {
     double low, high, noise;
 } glc_loading;
 
-#define GLC_USUAL_LOADING ((glc_loading){0.8, 1, 0.1})
-
 glc_code glc_generate_dispatch(const glc_grid *grid, glc_loading loading, glc_series series,
                                glc_family **family, glc_error *err);
 
