@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(glcnet VERSION 0.1.0 LANGUAGES C)
 
+option(GLC_PROGRAM "Build the program, and not only the library" ${PROJECT_IS_TOP_LEVEL})
 option(GLC_TESTS "Build the tests, if cmocka is found" ${PROJECT_IS_TOP_LEVEL})
 option(GLC_CUDA "Build the CUDA plug-in, if nvcc is found" ON)
 option(GLC_MPI "Build the MPI plug-in, if MPI is found" ON)
@@ -19,6 +20,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+include(GNUInstallDirs)
 find_package(OpenMP REQUIRED COMPONENTS C)
 
 if(GLC_CUDA)
@@ -37,6 +39,7 @@ target_compile_definitions(glc_flags INTERFACE _GNU_SOURCE GLC_VERSION="${PROJEC
 set(warnings -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
     $<$<BOOL:${GLC_WERROR}>:-Werror>)
 target_compile_options(glc_flags INTERFACE "$<$<COMPILE_LANGUAGE:C>:${warnings};-fno-math-errno;-fno-trapping-math>")
+target_compile_options(glc_flags INTERFACE "$<$<CONFIG:>:-O3;-DNDEBUG>") # within a project of no build type
 target_link_libraries(glc_flags INTERFACE OpenMP::OpenMP_C m)
 if(GLC_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
@@ -57,18 +60,23 @@ add_library(glcnet_library SHARED $<TARGET_OBJECTS:glc_core>)
 target_link_libraries(glcnet_library PRIVATE glc_io)
 target_link_options(glcnet_library PRIVATE
   LINKER:--undefined=glc_solver_save,--undefined=glc_problems_read,--as-needed)
-target_include_directories(glcnet_library PUBLIC include)
-set_target_properties(glcnet_library PROPERTIES OUTPUT_NAME glcnet)
+target_link_options(glcnet_library PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+target_include_directories(glcnet_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+set_target_properties(glcnet_library PROPERTIES OUTPUT_NAME glcnet EXPORT_NAME glcnet)
+add_library(glcnet::glcnet ALIAS glcnet_library)
 
 if(SKBUILD) # a wheel holds the Python package, and not the program
   add_subdirectory(python)
   return()
 endif()
 
-add_subdirectory(src/dist)
-add_subdirectory(tools/glcnet)
+if(GLC_PROGRAM)
+  add_subdirectory(src/dist)
+  add_subdirectory(tools/glcnet)
+endif()
+include(cmake/install.cmake)
 
-if(GLC_TESTS)
+if(GLC_TESTS AND GLC_PROGRAM)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(examples)

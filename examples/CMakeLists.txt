@@ -1,6 +1,6 @@
 # Sees only the public header and the shared library, as a user's program does.
 add_executable(example_plan plan.c)
-target_link_libraries(example_plan PRIVATE glcnet_library)
+target_link_libraries(example_plan PRIVATE glcnet::glcnet)
 target_link_options(example_plan PRIVATE ${sanitizers})
 
 add_test(NAME example_plan COMMAND example_plan)

@@ -1,4 +1,5 @@
 add_subdirectory(cli)
+add_subdirectory(install)
 add_subdirectory(python)
 if(TARGET glc_cuda_host)
   add_subdirectory(standin)

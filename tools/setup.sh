@@ -35,7 +35,7 @@ need_build_packages() {
 }
 
 need_test_packages() {
-    need_packages libcmocka-dev g++
+    need_packages libcmocka-dev g++ pkg-config
 }
 
 pip_install() {

@@ -4,14 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/plugin_file.h"
+
 glc_code glc_load_cuda_plugin(const glc_plugin **loaded, glc_error *err)
 {
     const char *chosen = secure_getenv("GLC_CUDA_PLUGIN");
     /* The plug-in's libraries take long to load, so spare a machine that cannot use them. */
     if (!chosen && !dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL))
         return GLC_FAIL(err, GLC_DEVICE_FAILED, "there is no NVIDIA driver (libcuda.so.1)");
-    const char *path = chosen ? chosen : "$ORIGIN/libglcnet_cuda.so";
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    void *library = chosen ? dlopen(chosen, RTLD_NOW | RTLD_LOCAL)
+                           : glc_open_plugin("libglcnet_cuda.so", RTLD_NOW | RTLD_LOCAL);
     const glc_plugin *plugin = library ? dlsym(library, "glc_plugin_entry") : NULL;
     if (!plugin)
         return GLC_FAIL(err, GLC_DEVICE_FAILED, "the CUDA plug-in did not load: %s", dlerror());

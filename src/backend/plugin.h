@@ -12,8 +12,7 @@ typedef struct glc_plugin {
     const struct glc_entropic_backend *entropic;
 } glc_plugin;
 
-/* Loads the file that GLC_CUDA_PLUGIN names, or else libglcnet_cuda.so from beside
- * the program or library. It stays loaded. */
+/* Loads the file that GLC_CUDA_PLUGIN names, or else libglcnet_cuda.so. It stays loaded. */
 glc_code glc_load_cuda_plugin(const glc_plugin **loaded, glc_error *err);
 glc_code glc_load_cuda_backend(const glc_backend **backend, glc_error *err);
 

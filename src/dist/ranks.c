@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/plugin_file.h"
 #include "base/pool.h"
 #include "dist/identity.h"
 
@@ -40,21 +41,10 @@ static struct launch read_launch(void)
     return (struct launch){first_number(ranks, 0), first_number(sizes, has_mpi ? 0 : 1), has_mpi};
 }
 
-/* From beside the program, though not by $ORIGIN, which under a sanitizer is the sanitizer's. It is
- * global because Open MPI's own plug-ins look for its symbols. */
-static void *open_plugin(void)
-{
-    static const char name[] = "libglcnet_mpi.so";
-    char path[PATH_MAX + sizeof name] = "";
-    if (readlink("/proc/self/exe", path, PATH_MAX) < 0)
-        *path = '\0';
-    memcpy(basename(path), name, sizeof name);
-    return dlopen(path, RTLD_NOW | RTLD_GLOBAL);
-}
-
 static glc_code load_network(const glc_network **network, glc_error *err)
 {
-    void *library = open_plugin();
+    /* Global, because Open MPI's own plug-ins look for its symbols. */
+    void *library = glc_open_plugin("libglcnet_mpi.so", RTLD_NOW | RTLD_GLOBAL);
     const glc_network *entry = library ? dlsym(library, "glc_network_entry") : NULL;
     if (!entry)
         return GLC_FAIL(err, GLC_BAD_INPUT,

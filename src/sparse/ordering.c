@@ -205,6 +205,19 @@ static glc_code copy(glc_pool *pool, const glc_sparse *columns, const struct can
     return GLC_OK;
 }
 
+/* A build can take the header from one installation and the library from another. */
+static glc_code check_version(glc_error *err)
+{
+    int loaded[3];
+    cholmod_l_version(loaded);
+    if (loaded[0] == CHOLMOD_MAIN_VERSION)
+        return GLC_OK;
+    return GLC_FAIL(err, GLC_NUMERICS_FAILED,
+                    "glcnet was compiled for CHOLMOD %d but linked with CHOLMOD %d; build it "
+                    "afresh, with CMAKE_PREFIX_PATH set to one installation",
+                    CHOLMOD_MAIN_VERSION, loaded[0]);
+}
+
 static void start_cholmod(cholmod_common *common)
 {
     cholmod_l_start(common);
@@ -219,6 +232,7 @@ static void start_cholmod(cholmod_common *common)
 glc_code glc_order_sparse(glc_pool *pool, const glc_sparse *w, const glc_sparse *columns,
                           bool may_border, glc_ordering *ordering, glc_error *err)
 {
+    GLC_PASS(check_version(err));
     glc_code st = GLC_OK;
     glc_pool scratch = {0};
     struct job job = {.w = w, .columns = columns, .marks = GLC_NEW(&scratch, int32_t, w->rows)};

@@ -46,7 +46,7 @@ def install_and_use(folder, *arguments):
 def source(tmp_path):
     """A repository of the working tree as it is now, committed or not."""
     folder = tmp_path / "source"
-    for name in "include", "python", "src":
+    for name in "cmake", "include", "python", "src":
         shutil.copytree(ROOT / name, folder / name)
     for name in ".gitignore", "CMakeLists.txt", "README.md", "pyproject.toml":
         shutil.copy(ROOT / name, folder)

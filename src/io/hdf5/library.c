@@ -33,6 +33,7 @@ static const char *in_plain_words(const char *description)
 {
     static const char *const phrases[][2] = {
         {"truncated file", "the file is cut off (truncated)"},
+        {"stored EOF address", "the file is cut off or damaged"},
         {"addr overflow", "the file is cut off or damaged"},
         {"for cache entry", "the file is cut off or damaged"},
         {"file signature not found", "it is not an HDF5 file, or its start is cut off"},
