@@ -51,12 +51,28 @@ need_python() {
     pip_install -r "$root/tools/requirements/$1.txt"
 }
 
+# need_peers NAME: a peer of tools/requirements/NAME.txt that cannot be installed here is left out.
+need_peers() {
+    local list=$root/tools/requirements/$1.txt peer
+    pip_install -r "$list" 2>/dev/null && return
+    while read -r peer; do
+        pip_install "$peer" || echo "Going on without $peer" >&2
+    done < <(grep -v '^#' "$list")
+}
+
 # build FOLDER [CMAKE_OPTION...]
 build() {
     local folder=$1
     shift
     cmake -S "$root" -B "$folder" --log-level=WARNING "$@" >&2
     cmake --build "$folder" --parallel "$(nproc)" >&2
+}
+
+# The build for the tests lays out the Python package too.
+need_build() {
+    need_build_packages
+    need_packages python3-dev
+    build "$root/build" -DGLC_TESTS=ON -DGLC_PYTHON="$python"
 }
 
 # run_benchmark PYTHON MODULE [ARGUMENT...]: OpenBLAS picks its own kernels, on both sides.

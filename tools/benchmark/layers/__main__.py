@@ -7,24 +7,15 @@ are within the accuracy. One that has none is shown at its most accurate.
 from __future__ import annotations
 
 import argparse
-import contextlib
 import fnmatch
-import importlib
 import warnings
 
 from .. import arguments, machine, tables
-from .peers import PEERS
+from .peers import PEERS, installed
 from .rows import ROWS
 from .tuning import Contest, Outcome
 
 HEADINGS = ["Work", "Layer", "Setting", "Time", "Violation", "Distance", "Gradient error", "Ratio"]
-
-
-def installed(peer: str) -> bool:
-    """Imports it once, for all the processes that are forked later."""
-    with contextlib.suppress(ImportError):
-        return bool(importlib.import_module(f"{__package__}.peers.{peer}"))
-    return False
 
 
 def cells(outcome: Outcome | str, ours: Outcome | str | None) -> list[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,7 +28,7 @@ class Task:
     a: Reals
     row_lower: Reals
     row_upper: Reals
-    y: Reals
+    y: Reals = field(default_factory=lambda: np.empty(0))
     col_lower: float = -np.inf
     col_upper: float = np.inf
     temperature: float | None = None

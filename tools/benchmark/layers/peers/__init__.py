@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
+import importlib
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
+
+Layer = Callable[[Tensor], Tensor]
 
 Step = Callable[[Tensor, Tensor], tuple[Tensor, Tensor]]
 """A forward and a backward pass: from y and the gradient in x, to x and the gradient in y."""
@@ -40,7 +44,14 @@ STEP_COUNTS = (12, 25, 50, 100, 200, 400, 800, 1600, 3200)
 PRECISIONS = (torch.float32, torch.float64)
 
 
-def through_autograd(name: str, dtype: torch.dtype, layer: Callable[[Tensor], Tensor]) -> Setting:
+def installed(peer: str) -> bool:
+    """Imports it once, for all the processes that are forked later."""
+    with contextlib.suppress(ImportError):
+        return bool(importlib.import_module(f"{__package__}.{peer}"))
+    return False
+
+
+def through_autograd(name: str, dtype: torch.dtype, layer: Layer) -> Setting:
     def step(y: Tensor, x_gradient: Tensor) -> tuple[Tensor, Tensor]:
         x = layer(y)
         return x, torch.autograd.grad(x, y, x_gradient)[0]

@@ -10,10 +10,11 @@ import torch
 from cvxpylayers.torch import CvxpyLayer
 
 from ..task import Task
-from . import Ladder, Setting, through_autograd
+from . import Ladder, Layer, Setting, through_autograd
 
 
-def _setting(task: Task, backend: str, **options: Any) -> Setting:
+def layer(task: Task, backend: str, **options: Any) -> Layer:
+    """It works in double precision."""
     x, y = cvxpy.Variable(task.a.shape[1]), cvxpy.Parameter(task.a.shape[1])
     if task.temperature:
         objective = -cvxpy.sum(cvxpy.entr(x) + x) - y @ x / task.temperature
@@ -22,9 +23,13 @@ def _setting(task: Task, backend: str, **options: Any) -> Setting:
     e, f, g, h = task.sides()
     rows = [e @ x == f, g @ x <= h] if len(h) else [e @ x == f]
     problem = cvxpy.Problem(cvxpy.Minimize(objective), rows)
-    layer = CvxpyLayer(problem, [y], [x], solver=backend, solver_args=options)
+    solve = CvxpyLayer(problem, [y], [x], solver=backend, solver_args=options)
+    return lambda scores: solve(scores.double())[0].to(scores.dtype)
+
+
+def _setting(task: Task, backend: str, **options: Any) -> Setting:
     name = ", ".join([backend.lower(), *(f"{key} {value}" for key, value in options.items())])
-    return through_autograd(name, torch.float64, lambda scores: layer(scores)[0])
+    return through_autograd(name, torch.float64, layer(task, backend, **options))
 
 
 def ladders(task: Task) -> Iterator[Ladder]:

@@ -10,12 +10,10 @@ import numpy as np
 import torch
 
 from ..task import Task
-from . import Ladder, through_autograd
+from . import Ladder, Layer, through_autograd
 
 
-def ladders(task: Task) -> Iterator[Ladder]:
-    if not task.temperature:
-        return
+def layer(task: Task, steps: int, grouped: bool) -> Layer:
     lower, upper = task.row_lower, task.row_upper
     equal = lower == upper
     kinds = (
@@ -28,20 +26,24 @@ def ladders(task: Task) -> Iterator[Ladder]:
         for chosen, bound in kinds
         for array in (task.a, bound)
     ]
+    rows = LinSATNet.init_constraints(task.a.shape[1], *arrays, grouped=grouped)
+    return partial(
+        LinSATNet.linsat_layer,
+        constr_dict=rows,
+        tau=task.temperature or 1,
+        max_iter=steps,
+        grouped=grouped,
+        no_warning=True,
+    )
+
+
+def ladders(task: Task) -> Iterator[Ladder]:
+    if not task.temperature:
+        return
     for grouped in True, False:
-        rows = LinSATNet.init_constraints(task.a.shape[1], *arrays, grouped=grouped)
-        layer = partial(
-            LinSATNet.linsat_layer,
-            constr_dict=rows,
-            tau=task.temperature,
-            grouped=grouped,
-            no_warning=True,
-        )
         yield (
             through_autograd(
-                f"{steps} steps{', grouped' * grouped}",
-                torch.float32,
-                partial(layer, max_iter=steps),
+                f"{steps} steps{', grouped' * grouped}", torch.float32, layer(task, steps, grouped)
             )
             for steps in (5, 10, 20, 40, 80, 160, 320)
         )
