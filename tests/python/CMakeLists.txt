@@ -20,10 +20,13 @@ if(reason)
 endif()
 
 file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+# PyTorch takes longer to import than the studies' tests take to run, so they join python_layers.
+set(python_layers_also ${CMAKE_CURRENT_SOURCE_DIR}/test_studies.py)
+list(REMOVE_ITEM scripts ${python_layers_also})
 foreach(script ${scripts})
   get_filename_component(name ${script} NAME_WE)
   string(REGEX REPLACE "^test_" "python_" name ${name})
-  add_test(NAME ${name} COMMAND ${GLC_PYTHON} -m pytest -q ${script})
+  add_test(NAME ${name} COMMAND ${GLC_PYTHON} -m pytest -q ${script} ${${name}_also})
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT "GLCNET=${PROJECT_BINARY_DIR}/glcnet;PYTHONPATH=${PROJECT_BINARY_DIR}/python"
     SKIP_RETURN_CODE 5) # pytest collected nothing, as when a whole file is skipped

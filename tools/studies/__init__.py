@@ -1,0 +1,1 @@
+"""Applications of glcnet, each beside its baselines. tools/study NAME runs NAME.py."""
