@@ -154,19 +154,31 @@ static int64_t cut_into_pieces(const glc_sources *sources, struct piece *pieces)
     return count;
 }
 
-/* A model that came through a pipe cannot be read again, so its numbers stand for its bytes. */
-static glc_code add_piped_model(glc_digest *digest, glc_family *family, glc_error *err)
+static void add_instances(glc_digest *digest, const glc_family *family, const glc_block *block)
+{
+    for (glc_part part = 0; part < GLC_PARTS; part++) {
+        const glc_vector vector = block->part[part];
+        const int64_t values =
+            (block->count - 1) * vector.stride + glc_part_length(part, &family->a);
+        glc_digest_add(digest, vector.values, sizeof(double) * (size_t)values);
+    }
+}
+
+/* What came through a pipe cannot be read again, so its numbers stand for its bytes. */
+static glc_code add_piped_family(glc_digest *digest, glc_family *family, glc_error *err)
 {
     const glc_sparse *a = &family->a;
     glc_block block = {0};
-    const glc_code st = glc_family_read(family, 0, 1, &block, err);
+    glc_code st = GLC_OK;
     glc_digest_add(digest, &family->sense, sizeof family->sense);
     glc_digest_add(digest, a->start, sizeof *a->start * ((size_t)a->rows + 1));
     glc_digest_add(digest, a->index, sizeof *a->index * (size_t)glc_nonzeros(a));
     glc_digest_add(digest, a->value, sizeof *a->value * (size_t)glc_nonzeros(a));
-    for (glc_part part = 0; st == GLC_OK && part < GLC_PARTS; part++)
-        glc_digest_add(digest, block.part[part].values,
-                       sizeof(double) * (size_t)glc_part_length(part, a));
+    for (int64_t first = 0; first < family->count; first += block.count) {
+        GLC_TRY(glc_family_read(family, first, glc_block_capacity(family), &block, err));
+        add_instances(digest, family, &block);
+    }
+done:
     glc_pool_release(&block.pool);
     return st;
 }
@@ -187,8 +199,8 @@ glc_code glc_identify_content(glc_peers *peers, int threads, const glc_stop *sto
     GLC_TRY(glc_combine(peers, &reading.sum, 1, sizeof reading.sum, add_up, err));
     glc_digest_add(&identity->inputs, &reading.sum, sizeof reading.sum);
     for (const glc_input *input = inputs->first; input; input = input->next)
-        if (input->family && !glc_can_be_read_again(input->path))
-            GLC_TRY(add_piped_model(&identity->inputs, input->family, err));
+        if (input->family && !glc_input_can_be_reopened(input))
+            GLC_TRY(add_piped_family(&identity->inputs, input->family, err));
 done:
     glc_pool_release(&pool);
     return st;

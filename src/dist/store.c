@@ -115,7 +115,7 @@ glc_code glc_store_write(glc_store *store, int k, int64_t first, const glc_resul
     return glc_ledger_note(&store->ledger, (glc_range){number, number + results->count}, err);
 }
 
-glc_code glc_store_label(const glc_store *store, int k, const glc_family *family, glc_error *err)
+glc_code glc_store_label(const glc_store *store, int k, glc_family *family, glc_error *err)
 {
     return blame(store, glc_frame_label(&store->frame, k, family, err), err);
 }
@@ -158,7 +158,7 @@ static glc_code complete(glc_store *store, glc_error *err)
     GLC_PASS(blame(
         store, (peers->size > 1 ? glc_ledger_save : glc_ledger_rest)(&store->ledger, err), err));
     if (peers->rank == 0)
-        GLC_PASS(blame(store, glc_frame_close(&store->frame, err), err));
+        GLC_PASS(blame(store, glc_frame_close(&store->frame, store->summary, err), err));
     GLC_PASS(share_places(store, err));
     GLC_PASS(blame(store, complete_rows(store, err), err));
     if (peers->rank > 0)

@@ -16,6 +16,7 @@ typedef struct glc_store {
     glc_layout *layout; /* of each family, up to its trimming */
     double save_seconds;
     glc_stop *stop;
+    const char *summary; /* for the file, on rank 0: set it before the end, or leave it NULL */
 
     glc_pool pool;
     glc_places *places;
@@ -39,7 +40,7 @@ glc_code glc_store_recall(glc_store *store, int k, const glc_sink *sink, glc_que
 /* Threads may call these two at once. Rank 0 labels each family once. */
 glc_code glc_store_write(glc_store *store, int k, int64_t first, const glc_results *results,
                          glc_error *err);
-glc_code glc_store_label(const glc_store *store, int k, const glc_family *family, glc_error *err);
+glc_code glc_store_label(const glc_store *store, int k, glc_family *family, glc_error *err);
 
 /* Collective. `outcome` is a concluded one. If it is GLC_OK, and the layouts have their counts,
  * this publishes the file. Otherwise, or if that fails, it saves what there is. Returns a concluded

@@ -7,6 +7,7 @@ enum {
     LEAST_ROOM = 256 << 20,
     ROOM_PER_THREAD = 16 << 20,
     FAMILY_BYTES = 1 << 20, /* its open datasets and scratch files, and those of its results */
+    TABLE_BYTES = 128,      /* a row of a scenario table, with its label */
     FILE_BYTES = 1 << 20    /* an open HDF5 file */
 };
 
@@ -21,7 +22,8 @@ static int64_t bytes_of(const glc_input *input)
 {
     const glc_sparse *a = &input->family->a;
     const int64_t per_entry = 24, per_line = 100; /* with names, and a model's draft */
-    return FAMILY_BYTES + (input->origin == GLC_MODEL_FILE ? 0 : FILE_BYTES) +
+    const int64_t table = input->scenarios ? TABLE_BYTES * input->family->count : 0;
+    return FAMILY_BYTES + table + (input->origin == GLC_MODEL_FILE ? 0 : FILE_BYTES) +
            per_entry * glc_nonzeros(a) + per_line * ((int64_t)a->rows + a->cols);
 }
 
@@ -61,7 +63,7 @@ static glc_code admit(void *context, glc_input *input, glc_error *err)
         room = visit->survey->room;
         visit->survey->room -= input->bytes;
     }
-    if (room <= 0 && glc_can_be_read_again(input->path))
+    if (room <= 0 && glc_input_can_be_reopened(input))
         glc_catalogue_close(input);
     return GLC_OK;
 }
@@ -70,6 +72,7 @@ static glc_code survey_path(void *context, int k, glc_error *err)
 {
     struct visit visit = {.survey = context};
     glc_inputs *file = &visit.survey->files[k];
+    file->scenarios = visit.survey->catalogue->scenarios;
     file->appended = admit;
     file->context = &visit;
     const glc_code st = glc_inputs_open(file, visit.survey->paths[k], err);
@@ -101,6 +104,8 @@ static glc_code number_inputs(glc_catalogue *catalogue, glc_error *err)
 glc_code glc_catalogue_open(glc_catalogue *catalogue, int count, char *const *paths, glc_error *err)
 {
     glc_pool pool = {0};
+    if (count > 1)
+        GLC_PASS(glc_scenarios_check_reuse(catalogue->scenarios, err));
     struct survey survey = {catalogue, paths, GLC_NEW(&pool, glc_inputs, count),
                             room_of(catalogue)};
     GLC_PASS(glc_pool_status(&pool, err));
@@ -119,7 +124,7 @@ glc_code glc_catalogue_reopen(glc_input *input, glc_error *err)
     if (input->family)
         return GLC_OK;
     glc_code st = GLC_OK;
-    glc_inputs again = {0};
+    glc_inputs again = {.scenarios = input->scenarios};
     GLC_TRY(input->origin == GLC_BATCH_GROUP
                 ? glc_batch_open_group(&again, input->path, input->name, err)
                 : glc_inputs_open(&again, input->path, err));

@@ -7,9 +7,10 @@
 
 #include "io/inputs.h"
 
-/* Starts with `threads` and perhaps `vet` and `context` set, and the rest 0. */
+/* Starts with `threads` and perhaps `scenarios`, `vet` and `context` set, and the rest 0. */
 typedef struct glc_catalogue {
     int threads;
+    const char *scenarios; /* as in glc_inputs */
     /* May refuse a family at its first reading. Threads call it at once. */
     glc_code (*vet)(void *context, glc_input *input, glc_error *err);
     void *context;

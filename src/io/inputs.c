@@ -1,5 +1,6 @@
 #include "io/inputs.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,8 +8,43 @@
 
 #include "io/hdf5/batch_reader.h"
 #include "io/hdf5/kind.h"
+#include "io/scenarios.h"
 #include "io/text/lp.h"
 #include "io/text/mps.h"
+
+const glc_setting glc_scenarios_flag[] = {
+    {"scenarios", GLC_SETTING_TEXT, 0, "FILE", NULL, 0, 0,
+     "A CSV table of changes to the model, with a row for each instance"},
+    {0}};
+
+glc_code glc_scenarios_check_reuse(const char *scenarios, glc_error *err)
+{
+    if (!scenarios || glc_can_be_read_again(scenarios))
+        return GLC_OK;
+    return GLC_FAIL(err, GLC_BAD_INPUT, "%s: scenarios for several models must be a regular file",
+                    scenarios);
+}
+
+bool glc_input_can_be_reopened(const glc_input *input)
+{
+    return glc_can_be_read_again(input->path) &&
+           (!input->scenarios || glc_can_be_read_again(input->scenarios));
+}
+
+static glc_code apply_scenarios(const glc_inputs *inputs, glc_input *input, glc_error *err)
+{
+    if (input->family->count != 1)
+        return GLC_FAIL(err, GLC_BAD_INPUT,
+                        "--scenarios changes a single model, but '%s' has %" PRId64 " instances",
+                        input->name, input->family->count);
+    if (inputs->count > 1)
+        GLC_PASS(glc_scenarios_check_reuse(inputs->scenarios, err));
+    input->scenarios = inputs->scenarios;
+    const glc_code st = glc_scenarios_apply(input->scenarios, &input->family, err);
+    if (st != GLC_OK && input->origin == GLC_MODEL_FILE) /* a batch file's reader names itself */
+        glc_add_context(err, "scenarios for %s", input->path);
+    return st;
+}
 
 glc_code glc_inputs_append(glc_inputs *inputs, const glc_input *input, glc_error *err)
 {
@@ -27,6 +63,8 @@ glc_code glc_inputs_append(glc_inputs *inputs, const glc_input *input, glc_error
     inputs->last = copy;
     inputs->count++;
     GLC_PASS(glc_pool_status(pool, err));
+    if (inputs->scenarios)
+        GLC_PASS(apply_scenarios(inputs, copy, err));
     return inputs->appended ? inputs->appended(inputs->context, copy, err) : GLC_OK;
 }
 
@@ -65,7 +103,13 @@ glc_file_name glc_file_name_of(const char *path)
 glc_code glc_inputs_open(glc_inputs *inputs, const char *path, glc_error *err)
 {
     GLC_PASS(glc_sources_add(&inputs->sources, path, err));
+    if (inputs->scenarios)
+        GLC_PASS(glc_sources_add(&inputs->sources, inputs->scenarios, err));
     const glc_file_name name = glc_file_name_of(path);
+    if (name.type == GLC_FILE_CSV)
+        return GLC_FAIL(err, GLC_BAD_INPUT,
+                        "%s: a table is no input by itself; give a model and --scenarios %s", path,
+                        path);
     if (name.type == GLC_FILE_HDF5 && name.gzipped)
         return GLC_FAIL(err, GLC_BAD_INPUT, "%s: a batch file cannot be gzipped; unpack it", path);
     const bool named_model = name.type == GLC_FILE_MPS || name.type == GLC_FILE_LP;

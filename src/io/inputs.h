@@ -4,6 +4,7 @@
 
 #include <limits.h>
 
+#include "base/setting.h"
 #include "io/sources.h"
 #include "lp/family.h"
 
@@ -30,7 +31,8 @@ typedef struct glc_input {
     glc_family *family; /* to take it over, set this to NULL */
     const char *name;   /* of its group, or of its file less the extensions */
     const char *path;
-    const char *note; /* what the user should know about how it was read, or "" */
+    const char *scenarios; /* the table that was applied to it, or NULL; borrowed */
+    const char *note;      /* what the user should know about how it was read, or "" */
     glc_origin origin;
     int64_t instances, bytes; /* its count and, roughly, its memory; a catalogue sets them */
     void *findings;           /* whatever a catalogue's `vet` keeps of it */
@@ -42,11 +44,16 @@ typedef struct glc_inputs {
     glc_input *first, *last;
     int count;
     glc_sources sources; /* with every file that an input reaches by a link */
+    /* Optional: a scenario table, which turns each family of one instance into one of its rows. */
+    const char *scenarios;
     /* Optional: told of each input once it is appended. */
     glc_code (*appended)(void *context, glc_input *input, glc_error *err);
     void *context;
     glc_pool pool;
 } glc_inputs;
+
+/* The flag --scenarios. Its values are the member of that name, here or in a catalogue. */
+extern const glc_setting glc_scenarios_flag[];
 
 /* Appends the families of a batch file or a model: at least one. Threads may open models at once,
  * each into a list of its own. */
@@ -54,6 +61,12 @@ glc_code glc_inputs_open(glc_inputs *inputs, const char *path, glc_error *err);
 
 /* Appends a family, copying the texts. The list owns the family, even on failure. */
 glc_code glc_inputs_append(glc_inputs *inputs, const glc_input *input, glc_error *err);
+
+/* False if it came through a pipe. */
+bool glc_input_can_be_reopened(const glc_input *input);
+
+/* Fails if there is a scenario table, and it cannot be read for more than one family. */
+glc_code glc_scenarios_check_reuse(const char *scenarios, glc_error *err);
 
 /* Fails if two families have one name, so that a results file could not tell them apart. */
 glc_code glc_inputs_check_names(const glc_inputs *inputs, glc_error *err);

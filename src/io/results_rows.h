@@ -21,6 +21,7 @@ typedef struct glc_layout {
     int32_t rows, cols;
     glc_trimming trimming;
     int64_t infeasible, unbounded; /* set once every instance is solved */
+    const int64_t *binding; /* [rows + 1] by then: each row's count and their total; or NULL */
     glc_places *places;
     int64_t side_place;
 } glc_layout;

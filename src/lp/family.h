@@ -98,6 +98,7 @@ typedef struct glc_family {
     int64_t count;
     glc_varying varying[GLC_PARTS];
     char **row_names, **col_names; /* either may be NULL */
+    char **instance_names;         /* NULL if there are none, or they stay in a batch file */
 
     /* Fills the parts of a block whose `first` and `count` are set. Calls come one at a time, and
      * mostly in rising order. */

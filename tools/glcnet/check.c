@@ -36,7 +36,11 @@ static glc_code open_results(const audit *a, const glc_input *input, glc_stored 
     glc_code st = glc_stored_open(&a->results, input->name, stored, err);
     if (st == GLC_OK)
         st = glc_stored_match(stored, &input->family->a, input->family->count, err);
-    if (st != GLC_OK)
+    const char *table = glc_annotation_text(a->results.annotations, "scenarios");
+    if (st != GLC_OK && table && !input->scenarios)
+        glc_add_context(err, "these are not the results of %s without --scenarios %s", input->path,
+                        table);
+    else if (st != GLC_OK)
         glc_add_context(err, "these are not the results of %s", input->path);
     return st;
 }
@@ -164,8 +168,11 @@ static glc_code read_flags(audit *a, int argc, char **argv, operands *paths, glc
                            {0}};
     flags[0].initial = NULL;
     return parse_arguments(&check_usage,
-                           (glc_settings[]){{flags, &a->options}, {json_flag, &a->json}, {0}}, argc,
-                           argv, paths, err);
+                           (glc_settings[]){{glc_scenarios_flag, &a->inputs.scenarios},
+                                            {flags, &a->options},
+                                            {json_flag, &a->json},
+                                            {0}},
+                           argc, argv, paths, err);
 }
 
 static glc_code adopt_recorded_tolerance(audit *a, const char *path, glc_error *err)

@@ -25,9 +25,10 @@ static const glc_setting convert_settings[] = {
     {"family", GLC_SETTING_TEXT, FIELD(family), "NAME", NULL, 0, 0, "Convert only this family"},
     {"instance", GLC_SETTING_TEXT, FIELD(instance), "WHICH", NULL, 0, 0,
      "The instance to write as a model: its name, or its index from 0"},
-    {"keep-x", GLC_SETTING_TEXT, FIELD(keep_x), "WHICH", "none", 0, 0,
-     "The entries of x to put in a table: all, none, or a list like flow*,cost,0:10"},
-    {"keep-y", GLC_SETTING_TEXT, FIELD(keep_y), "WHICH", "none", 0, 0,
+    {"keep-x", GLC_SETTING_TEXT, FIELD(keep_x), "WHICH", NULL, 0, 0,
+     "The entries of x to put in a table: all, none, or a list like flow*,cost,0:10. The default "
+     "is those that solve was told to keep, if it was given a list"},
+    {"keep-y", GLC_SETTING_TEXT, FIELD(keep_y), "WHICH", NULL, 0, 0,
      "The entries of y to put in a table, in the same way"},
     {0}};
 
@@ -90,7 +91,8 @@ static glc_code open_inputs(job *j, operands paths, const glc_input **chosen, gl
 
 static glc_code write_batch(job *j, operands paths, glc_error *err)
 {
-    const glc_provenance record = {convert_usage.command, (glc_settings[]){{0}}};
+    const glc_provenance record = {
+        convert_usage.command, (glc_settings[]){{glc_scenarios_flag, &j->inputs.scenarios}, {0}}};
     const glc_input *chosen;
     const char *draft;
     GLC_PASS(open_inputs(j, paths, &chosen, err));
@@ -140,10 +142,11 @@ static glc_code find_instance(const char *which, int64_t count, glc_labels label
 static glc_code lay_out_instance(job *j, const glc_input *input, const glc_dialect *dialect,
                                  glc_error *note, glc_error *err)
 {
-    glc_labels labels = {0};
+    char **names = input->family->instance_names;
+    glc_labels labels = {names ? (int32_t)input->family->count : 0, names};
     int64_t index;
     const char *group = input->origin == GLC_BATCH_GROUP ? input->name : "";
-    if (input->origin != GLC_MODEL_FILE)
+    if (input->origin != GLC_MODEL_FILE && !input->scenarios)
         GLC_PASS(glc_labels_read(input->path, group, "names", &j->sheet.pool, &labels, err));
     glc_code st = find_instance(j->request.instance, input->family->count, labels, &index, err);
     if (st == GLC_OK) {
@@ -196,6 +199,13 @@ static glc_code write_model(job *j, operands paths, glc_error *err)
     return GLC_OK;
 }
 
+/* What was named when solving need not be named again. */
+static const char *entries_for_table(const job *j, const char *asked, const char *attribute)
+{
+    const char *kept = glc_annotation_text(j->results.annotations, attribute);
+    return asked ? asked : kept && strcmp(kept, "all") != 0 ? "all" : "none";
+}
+
 static glc_code plan_table(job *j, operands paths, glc_error *err)
 {
     const char *path = paths.word[0], *family = j->request.family;
@@ -207,7 +217,8 @@ static glc_code plan_table(job *j, operands paths, glc_error *err)
     j->table = (glc_results_table){.file = &j->results,
                                    .family = j->results.name,
                                    .count = family ? 0 : j->results.count,
-                                   .keep = {j->request.keep_x, j->request.keep_y}};
+                                   .keep = {entries_for_table(j, j->request.keep_x, "keep_x"),
+                                            entries_for_table(j, j->request.keep_y, "keep_y")}};
     for (int k = 0; family && k < j->results.count; k++)
         if (strcmp(j->results.name[k], family) == 0) {
             j->table.family += k;
@@ -246,14 +257,17 @@ static glc_code check_request(job *j, glc_error *err)
             r->output);
     if (r->instance && type != GLC_FILE_MPS && type != GLC_FILE_LP)
         return GLC_FAIL(err, GLC_BAD_INPUT, "--instance is only for writing .mps or .lp");
-    if (type != GLC_FILE_CSV && (strcmp(r->keep_x, "none") != 0 || strcmp(r->keep_y, "none") != 0))
+    if (type == GLC_FILE_CSV && j->inputs.scenarios)
+        return GLC_FAIL(err, GLC_BAD_INPUT, "--scenarios is only for writing .h5, .mps or .lp");
+    if (type != GLC_FILE_CSV && (r->keep_x || r->keep_y))
         return GLC_FAIL(err, GLC_BAD_INPUT, "--keep-x and --keep-y are only for writing .csv");
     return GLC_OK;
 }
 
 static glc_code run_job(job *j, int argc, char **argv, glc_error *err)
 {
-    const glc_settings settings[] = {{convert_settings, &j->request}, {0}};
+    const glc_settings settings[] = {
+        {convert_settings, &j->request}, {glc_scenarios_flag, &j->inputs.scenarios}, {0}};
     operands paths;
     GLC_PASS(parse_arguments(&convert_usage, settings, argc, argv, &paths, err));
     GLC_PASS(check_request(j, err));

@@ -55,10 +55,10 @@ static json_t *input_json(const glc_input *input)
                             "varying", varying));
 }
 
-static glc_code describe_inputs(char *path, bool json, glc_error *err)
+static glc_code describe_inputs(char *path, const char *scenarios, bool json, glc_error *err)
 {
     glc_code st = GLC_OK;
-    glc_catalogue inputs = {.threads = 1};
+    glc_catalogue inputs = {.threads = 1, .scenarios = scenarios};
     json_t *families = json_array();
     GLC_TRY(glc_catalogue_open(&inputs, 1, &path, err));
     while (glc_catalogue_has_more(&inputs)) {
@@ -203,16 +203,18 @@ done:
 static glc_code describe(int argc, char **argv, glc_error *err)
 {
     bool json;
+    const char *scenarios = NULL;
     operands paths;
-    GLC_PASS(parse_arguments(&info_usage, (glc_settings[]){{json_flag, &json}, {0}}, argc, argv,
-                             &paths, err));
+    GLC_PASS(parse_arguments(
+        &info_usage, (glc_settings[]){{glc_scenarios_flag, &scenarios}, {json_flag, &json}, {0}},
+        argc, argv, &paths, err));
     if (paths.count == 0)
         return describe_build(json, err);
     if (glc_is_results_file(paths.word[0]))
         return describe_results(paths.word[0], json, err);
     if (glc_is_model_file(paths.word[0]))
         return describe_models(paths.word[0], json, err);
-    return describe_inputs(paths.word[0], json, err);
+    return describe_inputs(paths.word[0], scenarios, json, err);
 }
 
 exit_status info_command(int argc, char **argv, glc_error *err)

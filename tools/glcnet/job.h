@@ -14,6 +14,7 @@ typedef struct task {
     int number; /* of its input, its run, its layout and its queue */
     glc_input *input;
     family_run *run;
+    int64_t *binding; /* as count_binding fills it; NULL unless the results hold only part of y */
     bool is_labelled, has_saved_model; /* on rank 0 */
 } task;
 
@@ -28,6 +29,7 @@ typedef struct job {
     glc_queue *queues; /* on rank 0: each family's unsolved instances, then the schedule's own */
     glc_desk desk;
     progress meter;
+    double working_seconds; /* until this rank found no more work */
     summary summary;
     glc_pool pool;
 } job;

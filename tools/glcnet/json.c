@@ -1,6 +1,7 @@
 #include "json.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 const glc_setting json_flag[] = {
     {"json", GLC_SETTING_SWITCH, 0, "", "false", 0, 0, "Print the summary as JSON"}, {0}};
@@ -48,4 +49,15 @@ glc_code print_json(json_t *value, glc_error *err)
     putchar('\n');
     json_decref(value);
     return GLC_OK;
+}
+
+glc_code keep_json(json_t *value, glc_pool *pool, const char **text, glc_error *err)
+{
+    char *dumped = value ? json_dumps(value, JSON_COMPACT) : NULL;
+    json_decref(value);
+    if (!dumped)
+        return GLC_FAIL(err, GLC_NO_MEMORY, "out of memory");
+    *text = glc_pool_copy_text(pool, dumped);
+    free(dumped);
+    return glc_pool_status(pool, err);
 }

@@ -4,6 +4,7 @@
 
 #include <jansson.h>
 
+#include "base/pool.h"
 #include "base/setting.h"
 
 /* The flag --json. Its values are one bool. */
@@ -19,5 +20,6 @@ json_t *text_json(const char *text);
 json_t *merged(json_t *object, json_t *more);
 json_t *appended(json_t *array, json_t *item);
 glc_code print_json(json_t *value, glc_error *err);
+glc_code keep_json(json_t *value, glc_pool *pool, const char **text, glc_error *err);
 
 #endif

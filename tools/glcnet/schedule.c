@@ -1,5 +1,6 @@
 #include "schedule.h"
 
+#include <omp.h>
 #include <stdlib.h>
 
 #include "io/each.h"
@@ -167,5 +168,8 @@ glc_code solve_tasks(job *j, glc_error *err)
     struct plan plan;
     GLC_PASS(make_plan(j, &plan, err));
     GLC_PASS(glc_desk_open(&j->desk, err));
-    return glc_desk_close(&j->desk, work(j, &plan, err), err);
+    const double start = omp_get_wtime();
+    const glc_code st = work(j, &plan, err);
+    j->working_seconds = omp_get_wtime() - start;
+    return glc_desk_close(&j->desk, st, err);
 }

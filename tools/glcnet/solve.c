@@ -5,15 +5,15 @@
 
 #include "arguments.h"
 #include "commands.h"
+#include "gather.h"
 #include "io/starts.h"
 #include "output.h"
-#include "reports.h"
 #include "schedule.h"
 
 enum { STORE_FLOAT64, STORE_FLOAT32 };
 
 typedef struct request {
-    const char *output, *keep_x, *keep_y, *start, *model, *save_model;
+    const char *output, *keep_x, *keep_y, *start, *model, *save_model, *scenarios;
     int store;
     double save_every;
     bool json;
@@ -52,12 +52,13 @@ static const usage solve_usage = {"solve", "INPUT...",
 
 typedef struct command {
     request request;
-    glc_settings recorded[3];
+    glc_settings recorded[4];
     glc_identity identity;
     job job;
     glc_results_file starts;
     glc_layout *layouts;
     glc_store store;
+    double start;
 } command;
 
 /* The inputs */
@@ -130,11 +131,14 @@ static void make_task(command *c, int k)
         .facts = {.method = "none", .device = "none", .projector = "none", .precision = "none"},
         .model = findings->model};
     j->tasks[k] = (task){.number = k, .input = input, .run = &j->summary.run[k]};
+    if (j->store && findings->trimming.y.entries.index)
+        j->tasks[k].binding = GLC_NEW(&j->pool, int64_t, (int64_t)family.rows + 1);
     c->layouts[k] = (glc_layout){.group = j->summary.count > 1 ? input->name : NULL,
                                  .count = family.instances,
                                  .rows = family.rows,
                                  .cols = family.cols,
-                                 .trimming = findings->trimming};
+                                 .trimming = findings->trimming,
+                                 .binding = j->tasks[k].binding};
 }
 
 static glc_code make_tasks(command *c, glc_error *err)
@@ -148,7 +152,7 @@ static glc_code make_tasks(command *c, glc_error *err)
     GLC_PASS(glc_pool_status(&j->pool, err));
     for (int k = 0; k < count; k++)
         make_task(c, k);
-    return GLC_OK;
+    return glc_pool_status(&j->pool, err);
 }
 
 static glc_code open_inputs(command *c, operands paths, glc_error *err)
@@ -161,7 +165,10 @@ static glc_code open_inputs(command *c, operands paths, glc_error *err)
     j->models = (models){.load_path = c->request.model,
                          .save_path = is_first_rank(j) ? c->request.save_model : NULL};
     GLC_PASS(models_open(&j->models, err));
-    j->inputs = (glc_catalogue){.threads = (int)j->options.threads, .vet = vet_input, .context = c};
+    j->inputs = (glc_catalogue){.threads = (int)j->options.threads,
+                                .scenarios = c->request.scenarios,
+                                .vet = vet_input,
+                                .context = c};
     GLC_PASS(glc_catalogue_open(&j->inputs, paths.count, paths.word, err));
     GLC_PASS(models_check_use(&j->models, j->inputs.input[0], j->inputs.list.count == 1, err));
     return make_tasks(c, err);
@@ -261,15 +268,27 @@ static glc_code find_work(job *j, glc_error *err)
     return GLC_OK;
 }
 
+static glc_code record_summary(command *c, glc_error *err)
+{
+    job *j = &c->job;
+    j->summary.seconds = omp_get_wtime() - c->start;
+    if (!j->store || !is_first_rank(j))
+        return GLC_OK;
+    return keep_json(summary_json(&j->summary), &j->pool, &j->store->summary, err);
+}
+
 static glc_code work(command *c, operands paths, glc_error *err)
 {
     job *j = &c->job;
     GLC_PASS(open_inputs(c, paths, err));
     GLC_PASS(open_outputs(c, err));
     GLC_PASS(find_work(j, err));
+    j->summary.reading_seconds = omp_get_wtime() - c->start;
     const glc_code st = solve_tasks(j, err);
     progress_end(&j->meter);
-    return st == GLC_OK ? gather_reports(j, err) : st;
+    GLC_PASS(st);
+    GLC_PASS(gather_summary(j, err));
+    return record_summary(c, err);
 }
 
 /* The command */
@@ -289,10 +308,14 @@ static glc_code read_request(command *c, int argc, char **argv, operands *paths,
     job *j = &c->job;
     const glc_settings files = c->recorded[0] = (glc_settings){file_settings, r};
     const glc_settings solver = c->recorded[1] = (glc_settings){glc_option_table, &r->options};
-    const glc_settings all[] = {files, {saving_settings, r}, solver, {json_flag, &r->json}, {0}};
+    const glc_settings table = c->recorded[2] = (glc_settings){glc_scenarios_flag, &r->scenarios};
+    const glc_settings all[] = {files, table, {saving_settings, r}, solver, {json_flag, &r->json},
+                                {0}};
     const bool chose_learning = has_flag(argc, argv, "learning");
     GLC_PASS(parse_arguments(&solve_usage, all, argc, argv, paths, err));
     GLC_PASS(settle_learning(r, chose_learning, err));
+    j->summary.tolerance = r->options.tolerance;
+    j->summary.model = r->model;
     j->options = r->options;
     j->options.threads = r->options.threads ? r->options.threads : j->ranks->threads;
     j->options.stop = &stop_asked;
@@ -309,9 +332,7 @@ static glc_code read_request(command *c, int argc, char **argv, operands *paths,
 static glc_code say_what_was_done(command *c, glc_error *err)
 {
     summary *all = &c->job.summary;
-    all->tolerance = c->request.options.tolerance;
     all->output = c->request.output;
-    all->model = c->request.model;
     all->saved_model = c->request.save_model;
     if (c->request.json)
         return print_json(summary_json(all), err);
@@ -336,15 +357,14 @@ static exit_status explain_end(const command *c, glc_code st, glc_error *err)
 
 exit_status solve_command(glc_ranks *ranks, int argc, char **argv, glc_error *err)
 {
-    const double start = omp_get_wtime();
-    command c = {.job = {.ranks = ranks, .summary.totals = EMPTY_TALLY}};
+    command c = {.start = omp_get_wtime(), .job = {.ranks = ranks, .summary.totals = EMPTY_TALLY}};
     job *j = &c.job;
     operands paths;
     glc_code st = glc_conclude(&ranks->peers, read_request(&c, argc, argv, &paths, err), err);
     hold_stop_signals(false);
     if (st == GLC_OK)
         st = close_outputs(&c, glc_conclude(&ranks->peers, work(&c, paths, err), err), err);
-    j->summary.seconds = omp_get_wtime() - start;
+    j->summary.seconds = omp_get_wtime() - c.start;
     if (st == GLC_OK && is_first_rank(j))
         st = say_what_was_done(&c, err);
     glc_catalogue_release(&j->inputs);

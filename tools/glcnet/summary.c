@@ -229,9 +229,10 @@ static json_t *ranks_json(const summary *all)
 {
     json_t *ranks = json_array();
     for (const rank_facts *rank = all->rank; rank < all->rank + all->ranks; rank++)
-        ranks = appended(ranks, json_pack("{so so si sI}", "host", text_json(rank->host), "device",
-                                          text_json(rank->device), "threads", rank->threads,
-                                          "instances", (json_int_t)rank->instances));
+        ranks = appended(ranks,
+                         json_pack("{so so si sI sf}", "host", text_json(rank->host), "device",
+                                   text_json(rank->device), "threads", rank->threads, "instances",
+                                   (json_int_t)rank->instances, "seconds", rank->seconds));
     return json_pack("{sI so}", "resumed", (json_int_t)all->resumed, "ranks", ranks);
 }
 
@@ -241,7 +242,8 @@ json_t *summary_json(const summary *all)
     for (int k = 0; k < all->count; k++)
         families = appended(families, run_json(&all->run[k]));
     json_t *more =
-        json_pack("{sf so sf so so so}", "seconds", all->seconds, "instances_per_second",
+        json_pack("{sf sf so sf so so so}", "seconds", all->seconds, "reading_seconds",
+                  all->reading_seconds, "instances_per_second",
                   number_json((double)(all->totals.instances - all->resumed) / all->seconds),
                   "tolerance", all->tolerance, "output", text_or_null(all->output), "saved_model",
                   text_or_null(all->saved_model), "families", families);

@@ -30,6 +30,7 @@ typedef struct rank_facts {
     char host[72], device[128];
     int threads;
     int64_t instances;
+    double seconds;
 } rank_facts;
 
 typedef struct summary {
@@ -39,7 +40,7 @@ typedef struct summary {
     rank_facts *rank;
     tally totals;
     int64_t resumed;
-    double seconds, tolerance;
+    double seconds, reading_seconds, tolerance;
     const char *output;              /* NULL if no file was written */
     const char *model, *saved_model; /* the files, or NULL */
 } summary;

@@ -2,6 +2,7 @@
 
 #include <omp.h>
 
+#include "binding.h"
 #include "io/starts.h"
 
 /* Enough instances to learn a full model from. */
@@ -21,6 +22,8 @@ static glc_code count_and_write(void *context, int64_t first, const glc_results 
     glc_store *store = counter->job->store;
 #pragma omp critical(tally)
     tally_results(&counter->task->run->totals, results);
+    if (counter->task->binding)
+        GLC_PASS(count_binding(results, counter->task->binding, err));
     return store ? glc_store_write(store, counter->task->number, first, results, err) : GLC_OK;
 }
 

@@ -69,7 +69,7 @@ static glc_code copy_instance_names(const glc_array *from, hid_t group, glc_erro
     return st;
 }
 
-static glc_code save_names(hid_t group, const char *member, int32_t count, char *const *names,
+static glc_code save_names(hid_t group, const char *member, int64_t count, char *const *names,
                            glc_error *err)
 {
     if (!names)
@@ -83,5 +83,6 @@ glc_code glc_names_write(hid_t group, const glc_family *family, glc_error *err)
     const glc_array *instance_names = glc_instance_names(family);
     GLC_PASS(save_names(group, "row_names", family->a.rows, family->row_names, err));
     GLC_PASS(save_names(group, "col_names", family->a.cols, family->col_names, err));
+    GLC_PASS(save_names(group, "names", family->count, family->instance_names, err));
     return instance_names ? copy_instance_names(instance_names, group, err) : GLC_OK;
 }

@@ -69,6 +69,11 @@ typedef struct glc_trimming {
     glc_kept x, y;
 } glc_trimming;
 
+/* For reports: the rows that are equalities and, where y is trimmed, how often each row binds. */
+#define GLC_EQUALITIES_NAME "equality_rows"
+#define GLC_BINDING_NAME "binding_count"
+#define GLC_BINDING_TOTAL_NAME "out_of"
+
 /* The dataset that lists the kept entries of x or y. */
 static inline const char *glc_index_name(glc_field field)
 {

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "io/bytes.h"
+#include "io/hdf5/annotations.h"
 #include "io/hdf5/attribute.h"
 #include "io/hdf5/file.h"
 #include "io/hdf5/names.h"
@@ -76,12 +77,33 @@ glc_code glc_frame_create(glc_frame *frame, const char *path, const glc_provenan
     return GLC_OK;
 }
 
-glc_code glc_frame_label(const glc_frame *frame, int k, const glc_family *family, glc_error *err)
+/* Those of the first instance. */
+static glc_code save_equalities(hid_t group, glc_family *family, glc_error *err)
+{
+    glc_code st = GLC_OK;
+    glc_block block = {0};
+    GLC_TRY(glc_family_read(family, 0, 1, &block, err));
+    const glc_instance lp = glc_block_instance(family, &block, 0);
+    int32_t *index = GLC_NEW(&block.pool, int32_t, family->a.rows), count = 0;
+    GLC_TRY(glc_pool_status(&block.pool, err));
+    for (int32_t i = 0; i < family->a.rows; i++)
+        if (lp.row_lower[i] == lp.row_upper[i])
+            index[count++] = i;
+    if (count > 0)
+        st = glc_array_save(group, GLC_EQUALITIES_NAME, H5T_NATIVE_INT32, glc_vector_shape(count),
+                            index, err);
+done:
+    glc_pool_release(&block.pool);
+    return st;
+}
+
+glc_code glc_frame_label(const glc_frame *frame, int k, glc_family *family, glc_error *err)
 {
     GLC_H5_TURN;
     GLC_H5_LOCAL group = 0;
     GLC_PASS(open_group(frame, &frame->layout[k], &group, err));
     GLC_PASS(glc_attribute_write_text(group, "sense", glc_senses[family->sense], err));
+    GLC_PASS(save_equalities(group, family, err));
     return glc_names_write(group, family, err);
 }
 
@@ -102,11 +124,31 @@ static glc_code lay_out_witness(const glc_frame *frame, const glc_layout *layout
                      &layout->places->witness_instance[w], err);
 }
 
-glc_code glc_frame_close(glc_frame *frame, glc_error *err)
+/* Closing */
+
+static glc_code save_binding(const glc_frame *frame, const glc_layout *layout, glc_error *err)
 {
-    for (int k = 0; k < frame->count; k++)
+    GLC_H5_LOCAL group = 0;
+    GLC_LOCAL_ARRAY array = {0};
+    GLC_PASS(open_group(frame, layout, &group, err));
+    GLC_PASS(glc_array_create(group, GLC_BINDING_NAME, H5T_NATIVE_INT64,
+                              glc_vector_shape(layout->rows), &array, err));
+    GLC_PASS(glc_array_write(&array, 0, layout->rows, H5T_NATIVE_INT64, layout->binding, err));
+    return glc_attribute_write(array.id, GLC_BINDING_TOTAL_NAME, H5T_NATIVE_INT64, 1,
+                               &layout->binding[layout->rows], err);
+}
+
+glc_code glc_frame_close(glc_frame *frame, const char *summary, glc_error *err)
+{
+    for (const glc_layout *layout = frame->layout; layout < frame->layout + frame->count;
+         layout++) {
         for (glc_witness w = 0; w < GLC_WITNESSES; w++)
-            GLC_PASS(lay_out_witness(frame, &frame->layout[k], w, err));
+            GLC_PASS(lay_out_witness(frame, layout, w, err));
+        if (layout->binding)
+            GLC_PASS(save_binding(frame, layout, err));
+    }
+    if (summary)
+        GLC_PASS(glc_attribute_write_text(frame->file, GLC_SUMMARY_ATTRIBUTE, summary, err));
     return glc_file_finish(&frame->file, GLC_OK, err);
 }
 

@@ -22,11 +22,11 @@ typedef struct glc_frame {
 glc_code glc_frame_create(glc_frame *frame, const char *path, const glc_provenance *record,
                           int count, const glc_layout *layout, glc_error *err);
 
-/* Adds the sense and the names of family k. Threads may call it at once. */
-glc_code glc_frame_label(const glc_frame *frame, int k, const glc_family *family, glc_error *err);
+/* Adds the sense, the names and the equalities of family k. Threads may call it at once. */
+glc_code glc_frame_label(const glc_frame *frame, int k, glc_family *family, glc_error *err);
 
-/* Fills in the places of the witnesses, and ends the frame. */
-glc_code glc_frame_close(glc_frame *frame, glc_error *err);
+/* Fills in the places of the witnesses, and ends the frame with a summary, unless that is NULL. */
+glc_code glc_frame_close(glc_frame *frame, const char *summary, glc_error *err);
 
 /* Copies a closed frame around the rows in `results`. What makes that an HDF5 file goes last. */
 glc_code glc_frame_copy(const glc_frame *frame, int results, glc_error *err);

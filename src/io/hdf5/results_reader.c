@@ -131,6 +131,7 @@ static glc_code read_root(const glc_group *root, glc_results_file *file, glc_err
     GLC_PASS(glc_attribute_numbers(root->id, "tolerance", 1, &file->tolerance, err));
     GLC_PASS(
         glc_attribute_text(root->id, "glcnet_version", file->version, sizeof file->version, err));
+    GLC_PASS(glc_annotations_read(root->id, &file->pool, &file->annotations, err));
     glc_members members;
     GLC_PASS(glc_group_list(root, &file->pool, &members, err));
     file->name = GLC_NEW(&file->pool, char *, members.count + 1);

@@ -2,6 +2,7 @@
 #ifndef GLC_IO_HDF5_RESULTS_READER_H
 #define GLC_IO_HDF5_RESULTS_READER_H
 
+#include "io/hdf5/annotations.h"
 #include "io/hdf5/results_format.h"
 #include "lp/family.h"
 
@@ -10,6 +11,7 @@ typedef struct glc_results_file {
     const char *path; /* borrowed */
     double tolerance; /* as recorded; NaN if it was not */
     char version[32]; /* of the program that wrote it */
+    glc_annotation *annotations;
     int count;
     char **name; /* of each family's group, in alphabetical order; "" for the root */
     int64_t handle;

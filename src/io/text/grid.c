@@ -16,12 +16,9 @@ typedef struct reader {
 /* A limit may be infinite. */
 static glc_code read_limit(const glc_table_row *row, int c, double *value, glc_error *err)
 {
-    glc_code st = glc_span_number(row->cell[c], value, err);
-    if (st != GLC_OK)
-        glc_add_context(err, "%s", row->columns[c]);
-    else
-        *value = glc_bound(*value);
-    return st;
+    GLC_PASS(glc_table_number(row, c, value, err));
+    *value = glc_bound(*value);
+    return GLC_OK;
 }
 
 static glc_code refuse(const glc_table_row *row, int c, const char *reason, glc_error *err)
@@ -40,7 +37,7 @@ static glc_code read_flag(const glc_table_row *row, int c, bool *flag, glc_error
 {
     glc_span cell = row->cell[c];
     double value;
-    if (glc_span_number(cell, &value, NULL) != GLC_OK)
+    if (glc_table_number(row, c, &value, NULL) != GLC_OK)
         value = glc_span_is(cell, "true") ? 1 : glc_span_is(cell, "false") ? 0 : NAN;
     *flag = value == 1;
     return value == 0 || value == 1 ? GLC_OK : refuse(row, c, "is neither 0 nor 1", err);

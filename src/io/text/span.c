@@ -60,14 +60,13 @@ static bool read_short_decimal(glc_span span, double *value)
 
 glc_code glc_span_number(glc_span span, double *value, glc_error *err)
 {
-    static const char unicode_minus[] = "\xE2\x88\x92";
     if (span.length == 0)
         return GLC_FAIL(err, GLC_BAD_INPUT, "a number is missing");
     if (read_short_decimal(span, value))
         return GLC_OK;
     char text[NUMBER_LIMIT + 1], *end;
     int length = 0, k = 0;
-    if (span.length > 3 && memcmp(span.text, unicode_minus, 3) == 0) {
+    if (span.length > 3 && memcmp(span.text, GLC_UNICODE_MINUS, 3) == 0) {
         text[length++] = '-';
         k = 3;
     }

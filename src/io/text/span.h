@@ -15,6 +15,8 @@ typedef struct glc_span {
 /* The arguments of "%.*s", cut to what a message has room for. */
 #define GLC_SHOWN(span) ((span).length < 100 ? (span).length : 100), (span).text
 
+#define GLC_UNICODE_MINUS "\xE2\x88\x92"
+
 static inline bool glc_is_blank(char c)
 {
     return c == ' ' || c == '\t';

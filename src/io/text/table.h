@@ -2,7 +2,7 @@
 #ifndef GLC_IO_TEXT_TABLE_H
 #define GLC_IO_TEXT_TABLE_H
 
-#include "io/text/span.h"
+#include "io/text/csv_reader.h"
 
 enum { GLC_TABLE_MOST_COLUMNS = 8 };
 
@@ -10,7 +10,12 @@ enum { GLC_TABLE_MOST_COLUMNS = 8 };
 typedef struct glc_table_row {
     const char *const *columns;
     glc_span cell[GLC_TABLE_MOST_COLUMNS];
+    const glc_csv_record *record;
+    const int32_t *position; /* of each cell in that */
 } glc_table_row;
+
+/* An error names the column. */
+glc_code glc_table_number(const glc_table_row *row, int c, double *value, glc_error *err);
 
 typedef glc_code glc_row_reader(void *context, const glc_table_row *row, glc_error *err);
 

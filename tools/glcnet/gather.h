@@ -1,10 +1,10 @@
 /* Adding up what the ranks have done. */
-#ifndef GLCNET_REPORTS_H
-#define GLCNET_REPORTS_H
+#ifndef GLCNET_GATHER_H
+#define GLCNET_GATHER_H
 
 #include "job.h"
 
 /* Collective. Leaves every rank with the summary of the whole job. */
-glc_code gather_reports(job *j, glc_error *err);
+glc_code gather_summary(job *j, glc_error *err);
 
 #endif

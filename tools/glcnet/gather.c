@@ -1,44 +1,44 @@
-#include "reports.h"
+#include "gather.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
 /* A family's run, fit to leave the process: its words are copies. */
-struct report {
+struct parcel {
     family_run run;
     int rank;
     char method[16], projector[16], precision[16];
 };
 
-static void pack(const family_run *run, int rank, struct report *report)
+static void pack(const family_run *run, int rank, struct parcel *parcel)
 {
-    *report = (struct report){.run = *run, .rank = rank};
-    snprintf(report->method, sizeof report->method, "%s", run->facts.method);
-    snprintf(report->projector, sizeof report->projector, "%s", run->facts.projector);
-    snprintf(report->precision, sizeof report->precision, "%s", run->facts.precision);
+    *parcel = (struct parcel){.run = *run, .rank = rank};
+    snprintf(parcel->method, sizeof parcel->method, "%s", run->facts.method);
+    snprintf(parcel->projector, sizeof parcel->projector, "%s", run->facts.projector);
+    snprintf(parcel->precision, sizeof parcel->precision, "%s", run->facts.precision);
 }
 
-static void unpack(struct report *report, family_run *run)
+static void unpack(struct parcel *parcel, family_run *run)
 {
-    report->run.family = run->family;
-    report->run.model = run->model;
-    *run = report->run;
-    run->facts.method = report->method;
-    run->facts.projector = report->projector;
-    run->facts.precision = report->precision;
+    parcel->run.family = run->family;
+    parcel->run.model = run->model;
+    *run = parcel->run;
+    run->facts.method = parcel->method;
+    run->facts.projector = parcel->projector;
+    run->facts.precision = parcel->precision;
 }
 
-static bool speaks_before(const struct report *a, const struct report *b)
+static bool speaks_before(const struct parcel *a, const struct parcel *b)
 {
     return (a->run.solved > 0) != (b->run.solved > 0) ? a->run.solved > 0 : a->rank < b->rank;
 }
 
 /* Counts are added. How it ran is told by the lowest rank that solved any of it. */
-static void merge_reports(void *into, const void *from)
+static void merge_parcels(void *into, const void *from)
 {
     const bool keeps = speaks_before(into, from);
-    struct report both = *(const struct report *)(keeps ? into : from);
-    const family_run *other = &((const struct report *)(keeps ? from : into))->run;
+    struct parcel both = *(const struct parcel *)(keeps ? into : from);
+    const family_run *other = &((const struct parcel *)(keeps ? from : into))->run;
     tally_merge(&both.run.totals, &other->totals);
     both.run.solved += other->solved;
     both.run.seconds = fmax(both.run.seconds, other->seconds);
@@ -46,7 +46,7 @@ static void merge_reports(void *into, const void *from)
     both.run.facts.learning.fitted += other->facts.learning.fitted;
     if (!*both.run.facts.device_note.message)
         both.run.facts.device_note = other->facts.device_note;
-    *(struct report *)into = both;
+    *(struct parcel *)into = both;
 }
 
 /* Its device is that of the family that it solved most of. */
@@ -57,6 +57,7 @@ static void describe_rank(const job *j, rank_facts *rank)
         rank->instances += run->solved;
         chief = run->solved > chief->solved ? run : chief;
     }
+    rank->seconds = j->working_seconds;
     rank->threads = (int)j->options.threads;
     gethostname(rank->host, sizeof rank->host - 1);
     snprintf(rank->device, sizeof rank->device, "%s", chief->facts.device);
@@ -66,17 +67,31 @@ static glc_code merge_runs(job *j, glc_error *err)
 {
     glc_peers *peers = &j->ranks->peers;
     summary *all = &j->summary;
-    struct report *reports = GLC_NEW(&j->pool, struct report, all->count);
+    struct parcel *parcels = GLC_NEW(&j->pool, struct parcel, all->count);
     GLC_PASS(glc_pool_status(&j->pool, err));
     for (int k = 0; k < all->count; k++)
-        pack(&all->run[k], peers->rank, &reports[k]);
-    GLC_PASS(glc_combine(peers, reports, all->count, sizeof *reports, merge_reports, err));
+        pack(&all->run[k], peers->rank, &parcels[k]);
+    GLC_PASS(glc_combine(peers, parcels, all->count, sizeof *parcels, merge_parcels, err));
     for (int k = 0; k < all->count; k++)
-        unpack(&reports[k], &all->run[k]);
+        unpack(&parcels[k], &all->run[k]);
     return GLC_OK;
 }
 
-glc_code gather_reports(job *j, glc_error *err)
+static void add_counts(void *into, const void *from)
+{
+    *(int64_t *)into += *(const int64_t *)from;
+}
+
+static glc_code merge_binding(job *j, glc_error *err)
+{
+    for (const task *t = j->tasks; t < j->tasks + j->summary.count; t++)
+        if (t->binding)
+            GLC_PASS(glc_combine(&j->ranks->peers, t->binding, (int64_t)t->run->family.rows + 1,
+                                 sizeof *t->binding, add_counts, err));
+    return GLC_OK;
+}
+
+glc_code gather_summary(job *j, glc_error *err)
 {
     glc_peers *peers = &j->ranks->peers;
     summary *all = &j->summary;
@@ -89,5 +104,5 @@ glc_code gather_reports(job *j, glc_error *err)
         GLC_PASS(merge_runs(j, err));
     for (int k = 0; k < all->count; k++)
         tally_merge(&all->totals, &all->run[k].totals);
-    return GLC_OK;
+    return merge_binding(j, err);
 }

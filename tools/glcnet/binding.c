@@ -1,0 +1,34 @@
+#include "binding.h"
+
+/* An answer that is not a vertex has noise where a vertex has zeros. */
+static const double relative_noise = 1e-6, absolute_noise = 1e-8;
+
+double binding_threshold(const double *y, int32_t rows)
+{
+    double largest = 0;
+    for (int32_t i = 0; i < rows; i++)
+        largest = fabs(y[i]) > largest ? fabs(y[i]) : largest;
+    return fmax(relative_noise * largest, absolute_noise);
+}
+
+glc_code count_binding(const glc_results *results, int64_t *counts, glc_error *err)
+{
+    const int32_t rows = results->rows;
+    glc_pool pool = {0};
+    int64_t *own = GLC_NEW(&pool, int64_t, (int64_t)rows + 1);
+    GLC_PASS(glc_pool_status(&pool, err));
+    for (int64_t k = 0; k < results->count; k++) {
+        const double *y = results->y + k * rows;
+        if (results->status[k] != GLC_OPTIMAL)
+            continue;
+        const double threshold = binding_threshold(y, rows);
+        for (int32_t i = 0; i < rows; i++)
+            own[i] += fabs(y[i]) > threshold;
+        own[rows]++;
+    }
+#pragma omp critical(binding)
+    for (int64_t i = 0; i <= rows; i++)
+        counts[i] += own[i];
+    glc_pool_release(&pool);
+    return GLC_OK;
+}
