@@ -51,7 +51,7 @@ endif()
 # folder adds its own sources and libraries.
 add_library(glc_core STATIC)
 target_link_libraries(glc_core PUBLIC glc_flags)
-foreach(folder base sparse lp backend projection finish solve io)
+foreach(folder base sparse lp backend projection finish gnn solve io)
   add_subdirectory(src/${folder})
 endforeach()
 

@@ -7,8 +7,11 @@
 
 #ifdef __CUDACC__
 #define GLC_INLINE static __device__ __forceinline__
+#define GLC_UNROLLED _Pragma("unroll")
 #else
 #define GLC_INLINE static inline __attribute__((always_inline))
+/* A loop over registers must be unrolled for them to stay registers. */
+#define GLC_UNROLLED _Pragma("GCC unroll 16")
 #endif
 
 #endif

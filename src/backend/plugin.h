@@ -10,6 +10,7 @@ typedef struct glc_plugin {
     const glc_backend *backend;
     const struct glc_gpu_engines *euclidean;
     const struct glc_entropic_backend *entropic;
+    const struct glc_device_calls *tensor;
 } glc_plugin;
 
 /* Loads the file that GLC_CUDA_PLUGIN names, or else libglcnet_cuda.so. It stays loaded. */

@@ -102,6 +102,31 @@ const glc_kernels *glc_cpu_kernels(bool single)
     return single ? set.single : set.exact;
 }
 
+static glc_code need_instruction_set(int wanted, struct instruction_set *set, glc_error *err)
+{
+    *set = find_instruction_set(wanted);
+    if (!set->present)
+        return GLC_FAIL(err, GLC_BAD_INPUT, "this processor lacks the kernels that were asked for");
+    return GLC_OK;
+}
+
+glc_code glc_cpu_kernels_for(const glc_options *options, bool single, const glc_kernels **kernels,
+                             glc_error *err)
+{
+    struct instruction_set set;
+    GLC_PASS(need_instruction_set(options->kernels, &set, err));
+    *kernels = single ? set.single : set.exact;
+    return GLC_OK;
+}
+
+const glc_reflector *glc_cpu_reflector_of(const glc_projector *projector, bool exact,
+                                          const glc_kernels **kernels)
+{
+    const struct cpu_projector *cpu = (const struct cpu_projector *)projector;
+    *kernels = exact ? cpu->exact : cpu->working;
+    return exact ? cpu->exact_reflector : cpu->working_reflector;
+}
+
 glc_code glc_cpu_reflector(glc_pool *pool, const glc_equations *equations,
                            glc_reflector **reflector, glc_error *err)
 {
@@ -123,9 +148,8 @@ static void release(glc_projector *projector)
 static glc_code prepare(const glc_equations *equations, const glc_options *options,
                         glc_projector **projector, glc_error *err)
 {
-    struct instruction_set set = find_instruction_set(options->kernels);
-    if (!set.present)
-        return GLC_FAIL(err, GLC_BAD_INPUT, "this processor lacks the kernels that were asked for");
+    struct instruction_set set;
+    GLC_PASS(need_instruction_set(options->kernels, &set, err));
     struct form form = choose_form(equations, options);
     glc_pool pool = {0};
     struct cpu_projector *cpu = GLC_NEW(&pool, struct cpu_projector, 1);

@@ -32,12 +32,20 @@ struct dense_form {
     real sign;
 };
 
-/* Packs factor * B, or its transpose. */
-static glc_code pack_panels(glc_pool *pool, const glc_basis *b, bool transposed, double factor,
+struct by_rows {
+    int32_t rows, cols;
+    const double *values;
+    enum { FULL, LOWER_TRIANGLE } nonzeros;
+};
+
+/* Packs factor * M, or its transpose. */
+static glc_code pack_panels(glc_pool *pool, struct by_rows m, bool transposed, double factor,
                             struct panelled *packed, glc_error *err)
 {
-    int32_t rows = transposed ? b->cols : b->rows, cols = transposed ? b->rows : b->cols;
-    int64_t row_step = transposed ? b->rows : 1, col_step = transposed ? 1 : b->rows;
+    int32_t rows = transposed ? m.cols : m.rows, cols = transposed ? m.rows : m.cols;
+    int64_t row_step = transposed ? 1 : m.cols, col_step = transposed ? m.cols : 1;
+    const bool is_lower = m.nonzeros != FULL && !transposed;
+    const bool is_upper = m.nonzeros != FULL && transposed;
     int32_t padded = (rows + PAIR_ROWS - 1) / PAIR_ROWS * PAIR_ROWS;
     *packed = (struct panelled){rows, cols, GLC_NEW(pool, struct panel, padded / PANEL_ROWS)};
     GLC_PASS(glc_pool_status(pool, err));
@@ -45,8 +53,8 @@ static glc_code pack_panels(glc_pool *pool, const glc_basis *b, bool transposed,
     for (int32_t top = 0; top < padded; top += PANEL_ROWS) {
         struct panel *panel = &packed->panels[top / PANEL_ROWS];
         int32_t pair = top / PAIR_ROWS * PAIR_ROWS;
-        panel->from = transposed ? 0 : pair;
-        panel->to = transposed && pair + PAIR_ROWS < cols ? pair + PAIR_ROWS : cols;
+        panel->from = is_upper ? pair : 0;
+        panel->to = is_lower && pair + PAIR_ROWS < cols ? pair + PAIR_ROWS : cols;
         size += (int64_t)(panel->to - panel->from) * PANEL_ROWS;
     }
     real *value = GLC_NEW(pool, real, size);
@@ -56,7 +64,7 @@ static glc_code pack_panels(glc_pool *pool, const glc_basis *b, bool transposed,
         panel->value = value;
         for (int32_t j = panel->from; j < panel->to; j++, value += PANEL_ROWS)
             for (int32_t i = top; i < top + PANEL_ROWS && i < rows; i++)
-                value[i - top] = (real)(factor * b->transpose[i * row_step + j * col_step]);
+                value[i - top] = (real)(factor * m.values[i * row_step + j * col_step]);
     }
     return GLC_OK;
 }
@@ -65,8 +73,9 @@ static glc_code pack_dense(glc_pool *pool, const glc_basis *basis, struct dense_
                            glc_error *err)
 {
     form->sign = basis->spans_null_space ? -1 : 1;
-    GLC_PASS(pack_panels(pool, basis, false, 1, &form->reduce, err));
-    return pack_panels(pool, basis, true, -2 * form->sign, &form->expand, err);
+    const struct by_rows transpose = {basis->cols, basis->rows, basis->transpose, LOWER_TRIANGLE};
+    GLC_PASS(pack_panels(pool, transpose, true, 1, &form->reduce, err));
+    return pack_panels(pool, transpose, false, -2 * form->sign, &form->expand, err);
 }
 
 /* Where vector q, counted across the groups, starts in an array of `length` variables. */
@@ -86,16 +95,16 @@ GLC_INLINE void multiply_tile(const struct panelled *matrix, int32_t top, int q,
     vector sum[PANEL_ROWS][2] = {0};
     for (int64_t j = panel->from; j < panel->to; j++, value += PANEL_ROWS) {
         __builtin_prefetch(value + 512);
-        UNROLLED
+        GLC_UNROLLED
         for (int i = 0; i < PANEL_ROWS; i++) {
-            UNROLLED
+            GLC_UNROLLED
             for (int c = 0; c < count; c++)
                 sum[i][c] += value[i] * column[c][j * PARTS];
         }
     }
-    UNROLLED
+    GLC_UNROLLED
     for (int i = 0; i < PANEL_ROWS; i++) {
-        UNROLLED
+        GLC_UNROLLED
         for (int c = 0; c < count; c++) {
             int64_t at = vector_start(q + c, matrix->rows) + (int64_t)(top + i) * PARTS;
             if (top + i < matrix->rows && base)
@@ -115,18 +124,18 @@ static void multiply_narrow(const struct panelled *matrix, int32_t top, int firs
     const real *column = in + (group * matrix->cols + pair->from) * GLC_LANES + lane;
     vector sum[NARROW][2 * ROW_VECTORS] = {0};
     for (int64_t j = 0; j < pair->to - pair->from; j++) {
-        UNROLLED
+        GLC_UNROLLED
         for (int r = 0; r < 2 * ROW_VECTORS; r++) {
             const real *rows = pair[r / ROW_VECTORS].value + j * PANEL_ROWS;
             __builtin_prefetch(rows + 512);
-            UNROLLED
+            GLC_UNROLLED
             for (int l = 0; l < NARROW; l++)
                 sum[l][r] +=
                     column[j * GLC_LANES + l] * ((const loose_vector *)rows)[r % ROW_VECTORS];
         }
     }
     real spilled[NARROW][2][ROW_VECTORS * VECTOR_REALS];
-    UNROLLED
+    GLC_UNROLLED
     for (int k = 0; k < NARROW * 2 * ROW_VECTORS; k++)
         ((loose_vector *)spilled)[k] = sum[k / (2 * ROW_VECTORS)][k % (2 * ROW_VECTORS)];
     for (int i = 0; i < PAIR_ROWS && top + i < matrix->rows; i++) {

@@ -1,10 +1,6 @@
 /* A period on the CPU. The build sets GLC_REAL, GLC_KERNELS and the instruction set. */
-#include "backend/cpu/dense.h"
+#include "backend/cpu/messages.h"
 #include "backend/cpu/product.h"
-#include "backend/cpu/sparse.h"
-
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `lane`
-#define EACH_LANE(lane) _Pragma("omp simd") for (int lane = 0; lane < GLC_LANES; lane++)
 
 struct glc_reflector {
     int64_t n;
@@ -134,4 +130,8 @@ static void finish_period(const glc_reflector *reflector, int active, const glc_
         measure_group(reflector->n, group, state, orders_of(orders, group, steps - 1), true, sums);
 }
 
-const glc_kernels GLC_KERNELS = {sizeof(real), pack, reflect, open_period, finish_period, multiply};
+extern const glc_tensor_kernels GLC_TENSOR_KERNELS;
+
+const glc_kernels GLC_KERNELS = {
+    sizeof(real), pack, reflect,   open_period, finish_period,      multiply,
+    pack_matrix,  send, pack_gram, solve_gram,  &GLC_TENSOR_KERNELS};

@@ -5,7 +5,7 @@
 #ifndef GLC_BACKEND_CPU_KERNELS_H
 #define GLC_BACKEND_CPU_KERNELS_H
 
-#include "backend/backend.h"
+#include "backend/cpu/tensor_kernels.h"
 #include "backend/product.h"
 #include "sparse/basis.h"
 
@@ -17,8 +17,10 @@ static inline int glc_groups(int active)
     return (active + GLC_LANES - 1) / GLC_LANES;
 }
 
-/* The reflection R, packed for one table of kernels. */
+/* Packed for one table of kernels: the reflection R, any matrix, and the factor of W W'. */
 typedef struct glc_reflector glc_reflector;
+typedef struct glc_packed_matrix glc_packed_matrix;
+typedef struct glc_packed_factor glc_packed_factor;
 
 typedef struct glc_kernels {
     size_t real_size;
@@ -39,10 +41,30 @@ typedef struct glc_kernels {
                           const glc_order *orders, int steps, glc_sums *sums, void *work);
 
     void (*multiply)(const glc_product_args *product);
+
+    /* out = A in, for several adjacent planes of 1 or GLC_LANES lanes. It borrows the matrix. */
+    glc_code (*pack_matrix)(glc_pool *pool, const glc_sparse *a, int32_t lanes,
+                            glc_packed_matrix **packed, glc_error *err);
+    void (*send)(const glc_packed_matrix *a, int32_t planes, const void *in, void *out);
+
+    /* y = (W W')^-1 y, for one group. It borrows the factor. */
+    glc_code (*pack_gram)(glc_pool *pool, const glc_factor *factor, glc_packed_factor **packed,
+                          glc_error *err);
+    void (*solve_gram)(const glc_packed_factor *factor, void *y);
+
+    const glc_tensor_kernels *tensor;
 } glc_kernels;
 
 /* The fastest that this processor runs. */
 const glc_kernels *glc_cpu_kernels(bool single);
+
+/* Those of the instruction set that the options name. */
+glc_code glc_cpu_kernels_for(const glc_options *options, bool single, const glc_kernels **kernels,
+                             glc_error *err);
+
+/* A projector's reflection in its working precision or in double, and the kernels to run it. */
+const glc_reflector *glc_cpu_reflector_of(const glc_projector *projector, bool exact,
+                                          const glc_kernels **kernels);
 
 /* The exact reflection, in the form that is less work. */
 glc_code glc_cpu_reflector(glc_pool *pool, const glc_equations *equations,

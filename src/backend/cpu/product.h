@@ -30,16 +30,16 @@ GLC_INLINE void product_tile(const glc_product_args *p, int64_t item, int items,
     const real *in = (const real *)p->in + item * p->in_stride, *row = (const real *)p->matrix + at;
     vector sum[TILE_ITEMS][TILE_VECTORS] = {0};
     for (int32_t k = 0; k < p->inputs; k++, in += p->in_step, row += p->matrix_stride) {
-        UNROLLED
+        GLC_UNROLLED
         for (int i = 0; i < items; i++) {
-            UNROLLED
+            GLC_UNROLLED
             for (int v = 0; v < vectors; v++)
                 sum[i][v] += in[i * p->in_stride] * ((const loose_vector *)row)[v];
         }
     }
-    UNROLLED
+    GLC_UNROLLED
     for (int i = 0; i < items; i++) {
-        UNROLLED
+        GLC_UNROLLED
         for (int v = 0; v < vectors; v++)
             put_vector(p, item + i, at + v * VECTOR_REALS, sum[i][v]);
     }

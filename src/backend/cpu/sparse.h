@@ -37,28 +37,32 @@ static glc_code pack_rows(glc_pool *pool, const glc_sparse *a, double factor,
     return GLC_OK;
 }
 
+static glc_code pack_factor(glc_pool *pool, const glc_factor *factor, struct sparse_form *form,
+                            glc_error *err)
+{
+    form->rows = factor->rank;
+    form->inverse_pivot = GLC_NEW(pool, real, factor->rank);
+    GLC_PASS(pack_rows(pool, &factor->lower, -1, &form->lower, err));
+    for (int32_t i = 0; i < factor->rank; i++)
+        form->inverse_pivot[i] = (real)factor->inverse_pivot[i];
+    return pack_rows(pool, &factor->upper, -1, &form->upper, err);
+}
+
 static glc_code pack_sparse(glc_pool *pool, const glc_equations *equations,
                             struct sparse_form *form, glc_error *err)
 {
-    const glc_factor *factor = &equations->factor;
     glc_sparse transpose;
-    *form = (struct sparse_form){.rows = equations->w.rows,
-                                 .cols = equations->w.cols,
-                                 .inverse_pivot = GLC_NEW(pool, real, factor->rank),
-                                 .passes = equations->passes};
+    *form = (struct sparse_form){.cols = equations->w.cols, .passes = equations->passes};
     GLC_PASS(glc_sparse_transpose(pool, &equations->w, &transpose, err));
-    for (int32_t i = 0; i < factor->rank; i++)
-        form->inverse_pivot[i] = (real)factor->inverse_pivot[i];
     GLC_PASS(pack_rows(pool, &equations->w, 1, &form->w, err));
-    GLC_PASS(pack_rows(pool, &factor->lower, -1, &form->lower, err));
-    GLC_PASS(pack_rows(pool, &factor->upper, -1, &form->upper, err));
+    GLC_PASS(pack_factor(pool, &equations->factor, form, err));
     return pack_rows(pool, &transpose, -2, &form->expand, err);
 }
 
 GLC_INLINE struct lanes scaled(real factor, const vector *x)
 {
     struct lanes product;
-    UNROLLED
+    GLC_UNROLLED
     for (int p = 0; p < PARTS; p++)
         product.part[p] = factor * x[p];
     return product;
@@ -66,14 +70,14 @@ GLC_INLINE struct lanes scaled(real factor, const vector *x)
 
 GLC_INLINE void accumulate(struct lanes *sum, real factor, const vector *x)
 {
-    UNROLLED
+    GLC_UNROLLED
     for (int p = 0; p < PARTS; p++)
         sum->part[p] += factor * x[p];
 }
 
 GLC_INLINE void store(vector *to, struct lanes value)
 {
-    UNROLLED
+    GLC_UNROLLED
     for (int p = 0; p < PARTS; p++)
         to[p] = value.part[p];
 }
@@ -86,11 +90,11 @@ GLC_INLINE struct lanes add_row(struct lanes sum, struct packed_rows a, int64_t 
     if (CHAINS > 1 && end - entry >= 8) {
         struct lanes chain[CHAINS] = {0};
         for (; end - entry >= CHAINS; entry += CHAINS) {
-            UNROLLED
+            GLC_UNROLLED
             for (int c = 0; c < CHAINS; c++)
                 accumulate(&chain[c], entry[c].value, x + entry[c].offset);
         }
-        UNROLLED
+        GLC_UNROLLED
         for (int c = 0; c < CHAINS; c++)
             accumulate(&sum, 1, chain[c].part);
     }
@@ -99,15 +103,21 @@ GLC_INLINE struct lanes add_row(struct lanes sum, struct packed_rows a, int64_t 
     return sum;
 }
 
+/* y = (D L')^-1 y */
+GLC_INLINE void substitute_back(const struct sparse_form *form, vector *y)
+{
+    for (int64_t i = form->rows - 1; i >= 0; i--)
+        store(y + i * PARTS,
+              add_row(scaled(form->inverse_pivot[i], y + i * PARTS), form->upper, i, y));
+}
+
 /* y = (W W')^-1 W in */
 static void solve_normal(const struct sparse_form *shared, const vector *in, vector *y)
 {
     const struct sparse_form form = *shared; /* a copy that no store to y can alias */
     for (int64_t i = 0; i < form.rows; i++)
         store(y + i * PARTS, add_row(add_row((struct lanes){0}, form.w, i, in), form.lower, i, y));
-    for (int64_t i = form.rows - 1; i >= 0; i--)
-        store(y + i * PARTS,
-              add_row(scaled(form.inverse_pivot[i], y + i * PARTS), form.upper, i, y));
+    substitute_back(&form, y);
 }
 
 /* Variable j of R in, given y from solve_normal. */

@@ -18,7 +18,7 @@ typedef real vector __attribute__((vector_size(VECTOR_BYTES), may_alias));
 /* How many vectors hold one variable of one group. */
 enum { PARTS = GLC_LANES * sizeof(real) / VECTOR_BYTES };
 
-/* A loop over registers must be unrolled for them to stay registers. */
-#define UNROLLED _Pragma("GCC unroll 16")
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `lane`
+#define EACH_LANE(lane) _Pragma("omp simd") for (int lane = 0; lane < GLC_LANES; lane++)
 
 #endif

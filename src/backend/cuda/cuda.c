@@ -91,4 +91,4 @@ static const glc_backend cuda_backend = {prepare,        release,       glc_cuda
                                          glc_cuda_fetch, glc_cuda_move, glc_describe_gpus};
 
 GLC_API const glc_plugin glc_plugin_entry = {GLC_VERSION, &cuda_backend, &glc_cuda_engines,
-                                             &glc_cuda_entropic};
+                                             &glc_cuda_entropic, NULL};
