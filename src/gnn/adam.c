@@ -51,7 +51,7 @@ double glc_adam_step(glc_tape *tape, glc_adam *adam, const glc_weights *weights,
     return norm;
 }
 
-double glc_schedule(int64_t step, int64_t steps)
+double glc_rate_share(int64_t step, int64_t steps)
 {
     const double rise = fmin(50, (double)steps / 10), left = 1 - (double)step / (double)steps;
     return fmin(1, (double)(step + 1) / rise) * fmin(1, 2 * left);

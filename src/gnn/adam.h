@@ -21,6 +21,6 @@ double glc_adam_step(glc_tape *tape, glc_adam *adam, const glc_weights *weights,
 
 /* The share of the full rate at a step, counted from 0: a short rise, a plateau, and from halfway a
  * straight fall to 0. */
-double glc_schedule(int64_t step, int64_t steps);
+double glc_rate_share(int64_t step, int64_t steps);
 
 #endif

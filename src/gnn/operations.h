@@ -4,15 +4,15 @@
 
 #include "gnn/tape.h"
 
-/* Arrays whose channels are taken one after another: GLC_ARRAYS(a, b). */
-typedef struct glc_arrays {
-    const glc_array *of;
+/* Arrays whose channels are taken one after another: GLC_BUNDLE(a, b). */
+typedef struct glc_bundle {
+    const glc_planes *of;
     int count;
-} glc_arrays;
+} glc_bundle;
 
-#define GLC_ARRAYS(...)                             \
-    ((glc_arrays){(const glc_array[]){__VA_ARGS__}, \
-                  sizeof((glc_array[]){__VA_ARGS__}) / sizeof(glc_array)})
+#define GLC_BUNDLE(...)                              \
+    ((glc_bundle){(const glc_planes[]){__VA_ARGS__}, \
+                  sizeof((glc_planes[]){__VA_ARGS__}) / sizeof(glc_planes)})
 
 typedef struct glc_constants {
     double of[GLC_MOST_CONSTANTS];
@@ -21,21 +21,22 @@ typedef struct glc_constants {
 #define GLC_CONSTANTS(...) ((glc_constants){{__VA_ARGS__}})
 
 /* Lists where each channel's values and gradient lie, and tells whether any has a gradient. */
-bool glc_list_planes(const glc_tape *tape, glc_arrays arrays, void **values, void **gradients);
+bool glc_list_planes(const glc_tape *tape, glc_bundle arrays, void **values, void **gradients);
 
 typedef struct glc_mapped {
-    glc_array planes, sums;
+    glc_planes planes, sums;
 } glc_mapped;
 
 /* Runs a formula of backend/tensor/map.h, with one channel for each of its inputs. */
-glc_mapped glc_map(glc_tape *tape, glc_formula formula, glc_constants constants, glc_arrays inputs);
+glc_mapped glc_map(glc_tape *tape, glc_formula formula, glc_constants constants, glc_bundle inputs);
 
 /* Runs a formula with one output and only planes on every entry of arrays of one shape. */
-glc_array glc_each(glc_tape *tape, glc_formula formula, glc_constants constants, glc_arrays inputs);
+glc_planes glc_each(glc_tape *tape, glc_formula formula, glc_constants constants,
+                    glc_bundle inputs);
 
 /* Passes messages along a matrix's entries, or projects, in each channel. The operator must last as
  * long as the pass. */
-glc_array glc_apply(glc_tape *tape, const glc_operator *op, glc_action action, glc_array in);
+glc_planes glc_apply(glc_tape *tape, const glc_operator *op, glc_action action, glc_planes in);
 
 /* to += from, with no way back. */
 void glc_accumulate(glc_device *device, void *to, const void *from, int64_t count);
@@ -49,7 +50,7 @@ typedef struct glc_host_operation {
     const void *context;
 } glc_host_operation;
 
-glc_array glc_on_host(glc_tape *tape, glc_host_operation operation, glc_array in, int32_t channels,
-                      int32_t nodes);
+glc_planes glc_on_host(glc_tape *tape, glc_host_operation operation, glc_planes in,
+                       int32_t channels, int32_t nodes);
 
 #endif

@@ -79,7 +79,7 @@ static void *take(glc_tape *tape, int64_t count)
 }
 
 static bool holds_any(const glc_tape *tape, const struct glc_block_of_reals *block,
-                      const glc_array *arrays, int count)
+                      const glc_planes *arrays, int count)
 {
     const uintptr_t bytes = (uintptr_t)class_size(block->size_class) * tape->device->real_size;
     for (int k = 0; k < count; k++)
@@ -88,7 +88,7 @@ static bool holds_any(const glc_tape *tape, const struct glc_block_of_reals *blo
     return false;
 }
 
-static void give_up(glc_tape *tape, glc_mark mark, const glc_array *kept, int count)
+static void give_up(glc_tape *tape, glc_mark mark, const glc_planes *kept, int count)
 {
     for (struct glc_block_of_reals **link = &tape->taken; *link != mark;) {
         struct glc_block_of_reals *block = *link;
@@ -102,7 +102,7 @@ static void give_up(glc_tape *tape, glc_mark mark, const glc_array *kept, int co
     }
 }
 
-void glc_tape_keep_only(glc_tape *tape, glc_mark mark, const glc_array *kept, int count)
+void glc_tape_keep_only(glc_tape *tape, glc_mark mark, const glc_planes *kept, int count)
 {
     if (!tape->is_recording)
         give_up(tape, mark, kept, count);
@@ -127,40 +127,40 @@ static void *take_zeros(glc_tape *tape, int64_t count)
     return values;
 }
 
-glc_array glc_array_new(glc_tape *tape, int32_t channels, int32_t nodes, bool has_gradient)
+glc_planes glc_planes_new(glc_tape *tape, int32_t channels, int32_t nodes, bool has_gradient)
 {
-    glc_array array = {channels, nodes, NULL, NULL};
-    array.values = take(tape, glc_array_size(tape, array));
+    glc_planes array = {channels, nodes, NULL, NULL};
+    array.values = take(tape, glc_entries_in(tape, array));
     if (has_gradient && tape->is_recording)
-        array.gradient = take_zeros(tape, glc_array_size(tape, array));
+        array.gradient = take_zeros(tape, glc_entries_in(tape, array));
     return array;
 }
 
-glc_array glc_zeros(glc_tape *tape, int32_t channels, int32_t nodes)
+glc_planes glc_zeros(glc_tape *tape, int32_t channels, int32_t nodes)
 {
-    glc_array array = {channels, nodes, NULL, NULL};
-    array.values = take_zeros(tape, glc_array_size(tape, array));
+    glc_planes array = {channels, nodes, NULL, NULL};
+    array.values = take_zeros(tape, glc_entries_in(tape, array));
     return array;
 }
 
-glc_array glc_array_from(glc_tape *tape, int32_t channels, int32_t nodes, const double *values)
+glc_planes glc_planes_from(glc_tape *tape, int32_t channels, int32_t nodes, const double *values)
 {
-    const glc_array array = glc_array_new(tape, channels, nodes, false);
+    const glc_planes array = glc_planes_new(tape, channels, nodes, false);
     if (!glc_tape_has_failed(tape))
-        tape->device->calls->write(tape->device, array.values, values, glc_array_size(tape, array));
+        tape->device->calls->write(tape->device, array.values, values, glc_entries_in(tape, array));
     return array;
 }
 
-void glc_array_read(glc_tape *tape, glc_array array, double *values)
+void glc_planes_read(glc_tape *tape, glc_planes array, double *values)
 {
     if (!glc_tape_has_failed(tape))
-        tape->device->calls->read(tape->device, array.values, values, glc_array_size(tape, array));
+        tape->device->calls->read(tape->device, array.values, values, glc_entries_in(tape, array));
 }
 
-void glc_array_seed(glc_tape *tape, glc_array array, const double *gradient)
+void glc_planes_seed(glc_tape *tape, glc_planes array, const double *gradient)
 {
     glc_device *device = tape->device;
-    const int64_t size = glc_array_size(tape, array);
+    const int64_t size = glc_entries_in(tape, array);
     if (glc_tape_has_failed(tape) || !array.gradient)
         return;
     if (gradient)
@@ -172,12 +172,12 @@ void glc_array_seed(glc_tape *tape, glc_array array, const double *gradient)
                 GLC_AFFINE_FORMULA, 1, size, {0, 1}, .in = {array.gradient}, {array.gradient}});
 }
 
-glc_array glc_channels(const glc_tape *tape, glc_array array, int32_t first, int32_t count)
+glc_planes glc_channels(const glc_tape *tape, glc_planes array, int32_t first, int32_t count)
 {
     const int64_t offset = first * glc_plane_size(tape, array);
-    return (glc_array){count, array.nodes,
-                       array.values ? glc_reals_on(tape->device, array.values, offset) : NULL,
-                       array.gradient ? glc_reals_on(tape->device, array.gradient, offset) : NULL};
+    return (glc_planes){count, array.nodes,
+                        array.values ? glc_reals_on(tape->device, array.values, offset) : NULL,
+                        array.gradient ? glc_reals_on(tape->device, array.gradient, offset) : NULL};
 }
 
 /* Going back */

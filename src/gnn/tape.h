@@ -9,11 +9,11 @@
 #include "backend/tensor/device.h"
 
 /* Adjacent planes on the device: [channels][nodes][lanes]. A scalar has one node. */
-typedef struct glc_array {
+typedef struct glc_planes {
     int32_t channels, nodes;
     void *values;
     void *gradient; /* NULL unless it depends on a weight, and the tape records */
-} glc_array;
+} glc_planes;
 
 typedef struct glc_tape {
     glc_device *device;
@@ -40,41 +40,41 @@ void glc_tape_rewind(glc_tape *tape);
 /* Unless it records, gives up the arrays made since `mark` that hold none of those `kept`. A long
  * pass then stays in cache. */
 typedef const struct glc_block_of_reals *glc_mark;
-void glc_tape_keep_only(glc_tape *tape, glc_mark mark, const glc_array *kept, int count);
+void glc_tape_keep_only(glc_tape *tape, glc_mark mark, const glc_planes *kept, int count);
 
 /* Arrays */
 
 /* Its values are not set, and any gradient is 0. */
-glc_array glc_array_new(glc_tape *tape, int32_t channels, int32_t nodes, bool has_gradient);
-glc_array glc_zeros(glc_tape *tape, int32_t channels, int32_t nodes);
-glc_array glc_array_from(glc_tape *tape, int32_t channels, int32_t nodes, const double *values);
-void glc_array_read(glc_tape *tape, glc_array array, double *values);
+glc_planes glc_planes_new(glc_tape *tape, int32_t channels, int32_t nodes, bool has_gradient);
+glc_planes glc_zeros(glc_tape *tape, int32_t channels, int32_t nodes);
+glc_planes glc_planes_from(glc_tape *tape, int32_t channels, int32_t nodes, const double *values);
+void glc_planes_read(glc_tape *tape, glc_planes array, double *values);
 
 /* Sets an array's gradient, to go back from. NULL sets every entry to 1. */
-void glc_array_seed(glc_tape *tape, glc_array array, const double *gradient);
+void glc_planes_seed(glc_tape *tape, glc_planes array, const double *gradient);
 
-static inline int64_t glc_plane_size(const glc_tape *tape, glc_array array)
+static inline int64_t glc_plane_size(const glc_tape *tape, glc_planes array)
 {
     return (int64_t)array.nodes * tape->device->lanes;
 }
 
-static inline int64_t glc_array_size(const glc_tape *tape, glc_array array)
+static inline int64_t glc_entries_in(const glc_tape *tape, glc_planes array)
 {
     return array.channels * glc_plane_size(tape, array);
 }
 
 /* A view of some channels. */
-glc_array glc_channels(const glc_tape *tape, glc_array array, int32_t first, int32_t count);
+glc_planes glc_channels(const glc_tape *tape, glc_planes array, int32_t first, int32_t count);
 
-static inline glc_array glc_channel(const glc_tape *tape, glc_array array, int32_t which)
+static inline glc_planes glc_channel(const glc_tape *tape, glc_planes array, int32_t which)
 {
     return glc_channels(tape, array, which, 1);
 }
 
 /* The gradient, viewed as an array of its own. */
-static inline glc_array glc_gradient_of(glc_array array)
+static inline glc_planes glc_gradient_of(glc_planes array)
 {
-    return (glc_array){array.channels, array.nodes, array.gradient, NULL};
+    return (glc_planes){array.channels, array.nodes, array.gradient, NULL};
 }
 
 /* For operations */

@@ -2,22 +2,23 @@
 
 #include <math.h>
 
-glc_linear glc_lay_linear(glc_layout *layout, int32_t inputs, int32_t outputs, double gain)
+glc_linear glc_lay_linear(glc_blueprint *blueprint, int32_t inputs, int32_t outputs, double gain)
 {
-    const glc_linear layer = {layout->count, inputs, outputs};
-    layout->count += (int64_t)outputs * (inputs + 1);
-    for (int64_t k = 0; layout->values && k < layout->count - layer.offset; k++)
-        layout->values[layer.offset + k] =
-            k % (inputs + 1) == inputs ? 0
-                                       : gain / sqrt(inputs) * glc_random_normal(&layout->random);
+    const glc_linear layer = {blueprint->count, inputs, outputs};
+    blueprint->count += (int64_t)outputs * (inputs + 1);
+    for (int64_t k = 0; blueprint->values && k < blueprint->count - layer.offset; k++)
+        blueprint->values[layer.offset + k] =
+            k % (inputs + 1) == inputs
+                ? 0
+                : gain / sqrt(inputs) * glc_random_normal(&blueprint->random);
     return layer;
 }
 
-glc_perceptron glc_lay_perceptron(glc_layout *layout, int32_t inputs, int32_t hidden,
+glc_perceptron glc_lay_perceptron(glc_blueprint *blueprint, int32_t inputs, int32_t hidden,
                                   int32_t outputs, double gain)
 {
-    const glc_linear first = glc_lay_linear(layout, inputs, hidden, 1);
-    return (glc_perceptron){first, glc_lay_linear(layout, hidden, outputs, gain)};
+    const glc_linear first = glc_lay_linear(blueprint, inputs, hidden, 1);
+    return (glc_perceptron){first, glc_lay_linear(blueprint, hidden, outputs, gain)};
 }
 
 glc_code glc_weights_place(glc_tape *tape, const double *values, int64_t count, int64_t extra,
@@ -36,7 +37,7 @@ glc_code glc_weights_place(glc_tape *tape, const double *values, int64_t count, 
 struct term {
     void *matrix, *gradient;
     int64_t stride;
-    glc_array in, out;
+    glc_planes in, out;
 };
 
 static void term_back(glc_tape *tape, const void *note)
@@ -54,7 +55,7 @@ static void term_back(glc_tape *tape, const void *note)
 }
 
 static void run_term(glc_tape *tape, const glc_weights *weights, glc_linear layer, int32_t column,
-                     glc_array in, glc_array out)
+                     glc_planes in, glc_planes out)
 {
     glc_device *device = tape->device;
     const int64_t plane = glc_plane_size(tape, out), offset = layer.offset + column;
@@ -70,12 +71,12 @@ static void run_term(glc_tape *tape, const glc_weights *weights, glc_linear laye
         glc_tape_record(tape, term_back, &term, sizeof term);
 }
 
-glc_array glc_run_linear(glc_tape *tape, const glc_weights *weights, glc_linear layer,
-                         glc_arrays inputs)
+glc_planes glc_run_linear(glc_tape *tape, const glc_weights *weights, glc_linear layer,
+                          glc_bundle inputs)
 {
-    const glc_array out = glc_array_new(tape, layer.outputs, inputs.of[0].nodes, true);
-    const glc_array ones = glc_each(tape, GLC_AFFINE_FORMULA, GLC_CONSTANTS(0, 1),
-                                    GLC_ARRAYS(glc_zeros(tape, 1, out.nodes)));
+    const glc_planes out = glc_planes_new(tape, layer.outputs, inputs.of[0].nodes, true);
+    const glc_planes ones = glc_each(tape, GLC_AFFINE_FORMULA, GLC_CONSTANTS(0, 1),
+                                     GLC_BUNDLE(glc_zeros(tape, 1, out.nodes)));
     int32_t column = 0;
     for (int k = 0; k < inputs.count; column += inputs.of[k++].channels)
         run_term(tape, weights, layer, column, inputs.of[k], out);
@@ -90,18 +91,18 @@ static void perceptron_back(glc_tape *tape, const void *note)
     tape->device->calls->perceptron_back(tape->device, note);
 }
 
-static bool can_fuse(const glc_tape *tape, glc_perceptron layers, glc_array in)
+static bool can_fuse(const glc_tape *tape, glc_perceptron layers, glc_planes in)
 {
     return tape->device->calls->perceptron && glc_plane_size(tape, in) % 16 == 0 &&
            layers.first.inputs <= GLC_MOST_FUSED && layers.first.outputs <= GLC_MOST_FUSED &&
            layers.second.outputs <= GLC_MOST_FUSED;
 }
 
-static glc_array run_fused(glc_tape *tape, const glc_weights *weights, glc_perceptron layers,
-                           glc_arrays inputs)
+static glc_planes run_fused(glc_tape *tape, const glc_weights *weights, glc_perceptron layers,
+                            glc_bundle inputs)
 {
     glc_device *device = tape->device;
-    const glc_array out = glc_array_new(tape, layers.second.outputs, inputs.of[0].nodes, true);
+    const glc_planes out = glc_planes_new(tape, layers.second.outputs, inputs.of[0].nodes, true);
     glc_perceptron_args args = {
         .count = glc_plane_size(tape, out),
         .inputs = layers.first.inputs,
@@ -122,12 +123,12 @@ static glc_array run_fused(glc_tape *tape, const glc_weights *weights, glc_perce
     return out;
 }
 
-glc_array glc_run_perceptron(glc_tape *tape, const glc_weights *weights, glc_perceptron layers,
-                             glc_arrays inputs)
+glc_planes glc_run_perceptron(glc_tape *tape, const glc_weights *weights, glc_perceptron layers,
+                              glc_bundle inputs)
 {
     if (can_fuse(tape, layers, inputs.of[0]))
         return run_fused(tape, weights, layers, inputs);
-    const glc_array sums = glc_run_linear(tape, weights, layers.first, inputs);
-    const glc_array hidden = glc_each(tape, GLC_RELU_FORMULA, GLC_CONSTANTS(0), GLC_ARRAYS(sums));
-    return glc_run_linear(tape, weights, layers.second, GLC_ARRAYS(hidden));
+    const glc_planes sums = glc_run_linear(tape, weights, layers.first, inputs);
+    const glc_planes hidden = glc_each(tape, GLC_RELU_FORMULA, GLC_CONSTANTS(0), GLC_BUNDLE(sums));
+    return glc_run_linear(tape, weights, layers.second, GLC_BUNDLE(hidden));
 }

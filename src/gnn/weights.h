@@ -18,17 +18,17 @@ typedef struct glc_perceptron {
 
 /* Lays out layers one after another. A first pass without `values` counts the weights, and a second
  * draws them. */
-typedef struct glc_layout {
+typedef struct glc_blueprint {
     int64_t count;
     double *values;
     glc_random random;
-} glc_layout;
+} glc_blueprint;
 
 /* Normal weights with a variance of gain^2 / inputs, and no bias. */
-glc_linear glc_lay_linear(glc_layout *layout, int32_t inputs, int32_t outputs, double gain);
+glc_linear glc_lay_linear(glc_blueprint *blueprint, int32_t inputs, int32_t outputs, double gain);
 
 /* `gain` is the second layer's. */
-glc_perceptron glc_lay_perceptron(glc_layout *layout, int32_t inputs, int32_t hidden,
+glc_perceptron glc_lay_perceptron(glc_blueprint *blueprint, int32_t inputs, int32_t hidden,
                                   int32_t outputs, double gain);
 
 /* On a tape's device, until that closes. Going back adds to the gradient. */
@@ -42,9 +42,9 @@ glc_code glc_weights_place(glc_tape *tape, const double *values, int64_t count, 
                            glc_weights *weights, glc_error *err);
 
 /* Each mixes the channels at every node. */
-glc_array glc_run_linear(glc_tape *tape, const glc_weights *weights, glc_linear layer,
-                         glc_arrays inputs);
-glc_array glc_run_perceptron(glc_tape *tape, const glc_weights *weights, glc_perceptron layers,
-                             glc_arrays inputs);
+glc_planes glc_run_linear(glc_tape *tape, const glc_weights *weights, glc_linear layer,
+                          glc_bundle inputs);
+glc_planes glc_run_perceptron(glc_tape *tape, const glc_weights *weights, glc_perceptron layers,
+                              glc_bundle inputs);
 
 #endif
