@@ -3,19 +3,11 @@
  *     test_backend [cpu|cuda|cuda_standin [PATTERN]]
  *
  * Without arguments it tests the CPU and, if there is one, the GPU. */
-#include <dlfcn.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "backend/plugin.h"
 #include "sparse/blas.h"
 #include "unit/backend/suite.h"
-#include "unit/plugins.h"
+#include "unit/devices.h"
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-
-enum { SKIPPED = 77, MOST_TESTS = 400 };
+enum { MOST_TESTS = 400 };
 
 static const struct recipe small_systems[] = {
     {"wide", 1, 21, 150, .dependent = 0},     {"tall", 1, 45, 67, .dependent = 0},
@@ -36,10 +28,6 @@ static const struct recipe solved_systems[] = {
 };
 
 static const struct recipe tiny_system = {"tiny", 1, 2, 6, .dependent = 0};
-
-static const char *const kernel_names[] = {"", "avx512/", "avx2/", "portable/"};
-static const char *const form_names[] = {"auto", "sparse", "dense"};
-static const char *const precision_names[] = {"auto", "single", "double"};
 
 struct plan {
     struct trial trials[MOST_TESTS];
@@ -114,23 +102,6 @@ static int run(const char *title, struct plan *plan, struct trial trial)
     return _cmocka_run_group_tests(title, plan->tests, plan->count, NULL, NULL) != 0;
 }
 
-static int skip_all(const char *what, const char *reason)
-{
-    printf("SKIPPED: %s: %s\n", what, reason);
-    return SKIPPED;
-}
-
-static bool has_kernels(int kernels)
-{
-#ifdef __x86_64__
-    if (kernels == GLC_KERNELS_AVX512)
-        return __builtin_cpu_supports("avx512f");
-    if (kernels == GLC_KERNELS_AVX2)
-        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-#endif
-    return kernels == GLC_KERNELS_PORTABLE;
-}
-
 static int test_cpu(void)
 {
     static struct plan plan;
@@ -139,8 +110,6 @@ static int test_cpu(void)
         trial.options.kernels = kernels;
         if (has_kernels(kernels))
             add_variants(&plan, trial, false);
-        else
-            skip_all(kernel_names[kernels], "this processor lacks the instructions");
     }
     return run("the CPU", &plan, trial_on(&glc_cpu_backend, GLC_DEVICE_CPU));
 }
@@ -148,28 +117,12 @@ static int test_cpu(void)
 static int test_plugin(bool standin)
 {
     static struct plan plan;
-    const char *title = standin ? "the CUDA back end on a host STAND-IN, not on a GPU"
-                                : "the CUDA back end on a GPU";
     const glc_backend *backend;
-    glc_error err;
-    char text[8];
-    if (!select_plugin(standin ? "libglcnet_standin.so" : "../libglcnet_cuda.so"))
-        return skip_all(title, "the plug-in was not built");
-    if (!standin && !dlopen("libcuda.so.1", RTLD_LAZY))
-        return skip_all(title, "there is no NVIDIA driver");
-    if (glc_load_cuda_backend(&backend, &err) != GLC_OK) {
-        fprintf(stderr, "%s\n", err.message);
-        return 1;
-    }
-    if (backend->describe(text, sizeof text, &err) != GLC_OK && !standin &&
-        strstr(err.message, "no CUDA device"))
-        return skip_all(title, err.message);
-    if (standin) { /* on the second device, to catch a thread that does not choose it */
-        setenv("GLC_STANDIN_DEVICES", "2", 1);
-        setenv("OMPI_COMM_WORLD_LOCAL_RANK", "1", 1);
-    }
+    const int status = load_gpu(standin, &backend);
+    if (status != 0)
+        return status;
     add_variants(&plan, trial_on(backend, GLC_DEVICE_CUDA), standin);
-    return run(title, &plan, trial_on(backend, GLC_DEVICE_CUDA));
+    return run(gpu_title(standin), &plan, trial_on(backend, GLC_DEVICE_CUDA));
 }
 
 int main(int argc, char **argv)

@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "backend/formulas.h"
+#include "backend/tensor/map.h"
 
 /* Declares a formula, and its twin. Not every one needs every argument. */
 #define GLC_SPARE __attribute__((unused))
@@ -123,8 +124,8 @@ GLC_BACK(scale)
 GLC_FORWARD(adam)
 {
     const real gradient = k[GLC_ADAM_GAIN] * in[3], squared = gradient * gradient;
-    const real mean = gradient + k[GLC_ADAM_KEPT] * (in[1] - gradient);
-    const real square = squared + k[GLC_ADAM_SQUARE_KEPT] * (in[2] - squared);
+    const real mean = in[1] + (1 - k[GLC_ADAM_KEPT]) * (gradient - in[1]);
+    const real square = in[2] + (1 - k[GLC_ADAM_SQUARE_KEPT]) * (squared - in[2]);
     const real size = glc_root(square / k[GLC_ADAM_SQUARE_BIAS]) + (real)1e-8;
     out[0] = in[0] - k[GLC_ADAM_RATE] * mean / size;
     out[1] = mean;

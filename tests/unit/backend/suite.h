@@ -2,15 +2,9 @@
 #ifndef GLC_TESTS_BACKEND_SUITE_H
 #define GLC_TESTS_BACKEND_SUITE_H
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
 #include "backend/backend.h"
 #include "unit/backend/systems.h"
+#include "unit/checks.h"
 
 /* What one test runs on. Its cmocka state points to this. */
 struct trial {
@@ -26,13 +20,5 @@ void periods_follow_the_reference(void **state);
 /* solves.c */
 void solves_find_planted_optima(void **state);
 void each_failed_call_is_survived(void **state);
-
-/* Fails the test, with the message in `err`, unless the call succeeds. */
-#define ASSERT_OK(call)                  \
-    do {                                 \
-        glc_error err;                   \
-        if ((call) != GLC_OK)            \
-            fail_msg("%s", err.message); \
-    } while (0)
 
 #endif
