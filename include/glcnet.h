@@ -134,6 +134,18 @@ GLC_API glc_code glc_solver_load(glc_solver *solver, const char *path, glc_error
 
 GLC_API void glc_solver_destroy(glc_solver *solver);
 
+/* Assignments: each of `cols` columns gets its own of `rows` rows, so rows >= cols. */
+
+typedef enum glc_rounding {
+    GLC_ROUND_EXACT,   /* an optimal fractional x gives an optimal assignment, even if costs tie */
+    GLC_ROUND_NEAREST, /* for any scores: the largest sum */
+    GLC_ROUND_GREEDY   /* for any scores: the largest entry left, again and again */
+} glc_rounding;
+
+/* Rounds x[count][rows][cols], and fills row_of[count][cols]. */
+GLC_API glc_code glc_round_assignments(glc_rounding rule, int64_t count, int32_t rows, int32_t cols,
+                                       const double *x, int32_t *row_of, glc_error *err);
+
 /* Files: batch files, and MPS and LP models, whole in memory. */
 
 /* One family. Where its instances have their own values, `a` is only a pattern. */

@@ -4,7 +4,7 @@ if(NOT SKBUILD)
 endif()
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 Python_add_library(glcnet_python MODULE WITH_SOABI native/files.c native/interrupt.c
-                   native/layers.c native/memory.c native/module.c native/solver.c)
+                   native/layers.c native/memory.c native/module.c native/rounding.c native/solver.c)
 target_link_libraries(glcnet_python PRIVATE glcnet_library glc_flags)
 set(package ${CMAKE_CURRENT_BINARY_DIR}/glcnet)
 set_target_properties(glcnet_python PROPERTIES

@@ -23,6 +23,9 @@ def write(
     col_names: list[bytes] | None,
     /,
 ) -> None: ...
+def round_assignments(
+    rule: int, count: int, rows: int, cols: int, x: Any, row_of: Any, /
+) -> None: ...
 def create_layer(kind: int, a: Matrix, /) -> Layer: ...
 def forward(
     layer: Layer,

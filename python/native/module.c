@@ -27,6 +27,7 @@ PyMODINIT_FUNC PyInit__native(void)
     if (module && (PyType_Ready(&span_type) < 0 ||
                    PyModule_AddStringConstant(module, "version", glc_version()) < 0 ||
                    PyModule_AddFunctions(module, solver_functions) < 0 ||
+                   PyModule_AddFunctions(module, rounding_functions) < 0 ||
                    PyModule_AddFunctions(module, file_functions) < 0 ||
                    PyModule_AddFunctions(module, layer_functions) < 0))
         Py_CLEAR(module);

@@ -42,6 +42,6 @@ void end_loan(loan *held);
 bool hold_interrupts(glc_stop *stop);
 void release_interrupts(void);
 
-extern PyMethodDef solver_functions[], file_functions[], layer_functions[];
+extern PyMethodDef solver_functions[], file_functions[], layer_functions[], rounding_functions[];
 
 #endif
