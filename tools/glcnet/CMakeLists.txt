@@ -9,3 +9,4 @@ target_include_directories(glcnet_program SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR})
 target_compile_definitions(glcnet_program PRIVATE
   GLC_BUILD="$<CONFIG>, ${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
 target_link_libraries(glcnet_program PRIVATE glc_dist ${JANSSON_LIBRARY})
+add_subdirectory(report)

@@ -1,14 +1,12 @@
 #include "binding.h"
 
-/* An answer that is not a vertex has noise where a vertex has zeros. */
-static const double relative_noise = 1e-6, absolute_noise = 1e-8;
-
-double binding_threshold(const double *y, int32_t rows)
+/* Where a vertex has zeros, other answers have noise that grows with their error. */
+double binding_threshold(const double *y, int32_t rows, double error)
 {
-    double largest = 0;
+    double largest = 1e-3; /* in case all of y is noise */
     for (int32_t i = 0; i < rows; i++)
         largest = fabs(y[i]) > largest ? fabs(y[i]) : largest;
-    return fmax(relative_noise * largest, absolute_noise);
+    return largest * fmin(fmax(100 * error, 1e-11), 1e-5);
 }
 
 glc_code count_binding(const glc_results *results, int64_t *counts, glc_error *err)
@@ -21,7 +19,7 @@ glc_code count_binding(const glc_results *results, int64_t *counts, glc_error *e
         const double *y = results->y + k * rows;
         if (results->status[k] != GLC_OPTIMAL)
             continue;
-        const double threshold = binding_threshold(y, rows);
+        const double threshold = binding_threshold(y, rows, results->error[k]);
         for (int32_t i = 0; i < rows; i++)
             own[i] += fabs(y[i]) > threshold;
         own[rows]++;

@@ -4,8 +4,8 @@
 
 #include "lp/family.h"
 
-/* A row binds if its entry of y, or of a ray, is larger in magnitude than this. */
-double binding_threshold(const double *y, int32_t rows);
+/* A row binds if its entry of y is larger in magnitude than this. A ray has an `error` of 0. */
+double binding_threshold(const double *y, int32_t rows, double error);
 
 /* `counts` is [rows + 1]: for each row the optimal instances in which it binds, and then all of
  * those. Threads may add to it at once. */

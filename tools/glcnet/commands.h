@@ -11,6 +11,7 @@ exit_status generate_command(int argc, char **argv, glc_error *err);
 exit_status check_command(int argc, char **argv, glc_error *err);
 exit_status convert_command(int argc, char **argv, glc_error *err);
 exit_status info_command(int argc, char **argv, glc_error *err);
+exit_status report_command(int argc, char **argv, glc_error *err);
 
 /* The one command that all ranks work on. Others run on rank 0 alone. With EXIT_STOPPED, too, main
  * prints `err`. */

@@ -59,14 +59,6 @@ static void print_note(const char *path, const char *note)
         fprintf(stderr, "%s: %s\n", path, note);
 }
 
-static glc_code no_such_family(const job *j, const char *example, glc_error *err)
-{
-    return GLC_FAIL(
-        err, GLC_BAD_INPUT,
-        "--family: there is no family '%s', but there is '%s'; 'glcnet info' lists them",
-        j->request.family, example);
-}
-
 /* Leaves `chosen` NULL if no family was asked for. */
 static glc_code open_inputs(job *j, operands paths, const glc_input **chosen, glc_error *err)
 {
@@ -86,7 +78,9 @@ static glc_code open_inputs(job *j, operands paths, const glc_input **chosen, gl
         print_note(input->path, input->note);
         *chosen = j->request.family ? input : NULL;
     }
-    return j->request.family && !*chosen ? no_such_family(j, example, err) : GLC_OK;
+    if (j->request.family && !*chosen)
+        return GLC_FAIL(err, GLC_BAD_INPUT, GLC_NO_SUCH_FAMILY, j->request.family, example);
+    return GLC_OK;
 }
 
 static glc_code write_batch(job *j, operands paths, glc_error *err)
@@ -208,26 +202,17 @@ static const char *entries_for_table(const job *j, const char *asked, const char
 
 static glc_code plan_table(job *j, operands paths, glc_error *err)
 {
-    const char *path = paths.word[0], *family = j->request.family;
+    const char *path = paths.word[0];
     GLC_PASS(glc_sources_add(&j->inputs.sources, path, err));
     if (paths.count > 1 || !glc_is_hdf5(path))
         return GLC_FAIL(err, GLC_BAD_INPUT,
                         "a table is made from one results file, as 'glcnet solve -o' writes it");
     GLC_PASS(glc_results_file_open(path, &j->results, err));
+    GLC_PASS(glc_results_file_narrow(&j->results, j->request.family, err));
     j->table = (glc_results_table){.file = &j->results,
-                                   .family = j->results.name,
-                                   .count = family ? 0 : j->results.count,
                                    .keep = {entries_for_table(j, j->request.keep_x, "keep_x"),
                                             entries_for_table(j, j->request.keep_y, "keep_y")}};
-    for (int k = 0; family && k < j->results.count; k++)
-        if (strcmp(j->results.name[k], family) == 0) {
-            j->table.family += k;
-            j->table.count = 1;
-        }
-    if (j->table.count == 0 && !*j->results.name[0])
-        return GLC_FAIL(err, GLC_BAD_INPUT, "--family: %s has one family, with no name", path);
-    return j->table.count ? glc_results_table_plan(&j->table, err)
-                          : no_such_family(j, j->results.name[0], err);
+    return glc_results_table_plan(&j->table, err);
 }
 
 static glc_code write_table(job *j, operands paths, glc_error *err)

@@ -21,6 +21,7 @@ static const struct command {
     {"check", "Recheck the proofs in a results file against its inputs", check_command},
     {"convert", "Convert between batch files, MPS and LP, or results to CSV", convert_command},
     {"info", "Say what a file holds, or describe the build and the devices", info_command},
+    {"report", "Write an HTML page about a results or model file", report_command},
     {0},
 };
 

@@ -56,12 +56,12 @@ static herr_t list_one(hid_t owner, const char *name, const H5A_info_t *info, vo
     return 0;
 }
 
-glc_code glc_annotations_read(int64_t file, glc_pool *pool, glc_annotation **first, glc_error *err)
+glc_code glc_annotations_read(int64_t owner, glc_pool *pool, glc_annotation **first, glc_error *err)
 {
     GLC_H5_TURN;
     struct listing listing = {pool, first};
     *first = NULL;
-    if (H5Aiterate2(file, H5_INDEX_NAME, H5_ITER_INC, NULL, list_one, &listing) < 0)
+    if (H5Aiterate2(owner, H5_INDEX_NAME, H5_ITER_INC, NULL, list_one, &listing) < 0)
         return GLC_H5_FAIL(err, "cannot read its attributes");
     return glc_pool_status(pool, err);
 }

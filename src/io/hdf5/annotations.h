@@ -1,4 +1,4 @@
-/* The root attributes of a file, which tell how it was made, as text. */
+/* The attributes of a file or a group, which tell how it was made, as text. */
 #ifndef GLC_IO_HDF5_ANNOTATIONS_H
 #define GLC_IO_HDF5_ANNOTATIONS_H
 
@@ -13,7 +13,8 @@ typedef struct glc_annotation {
 } glc_annotation;
 
 /* Lists, by name, those that are one string or one number. */
-glc_code glc_annotations_read(int64_t file, glc_pool *pool, glc_annotation **first, glc_error *err);
+glc_code glc_annotations_read(int64_t owner, glc_pool *pool, glc_annotation **first,
+                              glc_error *err);
 
 /* NULL if there is none of that name. */
 const char *glc_annotation_text(const glc_annotation *first, const char *name);

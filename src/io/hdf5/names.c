@@ -1,6 +1,10 @@
 #include "io/hdf5/names.h"
 
+#include <string.h>
+
 #include "io/hdf5/attribute.h"
+
+enum { STEP = 4096 }; /* strings read at a time */
 
 /* Some consecutive strings of an array, in the array's own type. */
 struct strings {
@@ -27,6 +31,36 @@ static void release_strings(struct strings *strings)
     glc_pool_release(&strings->pool);
 }
 
+static const char *string_at(const struct strings *strings, size_t fixed_size, int64_t k)
+{
+    const char *text = fixed_size ? strings->bytes + k * fixed_size : ((char **)strings->bytes)[k];
+    return text ? text : "";
+}
+
+/* They share one allocation, which a million of them repay. */
+static glc_code read_texts(const glc_array *array, int64_t first, int64_t count, glc_pool *pool,
+                           char **texts, glc_error *err)
+{
+    GLC_H5_LOCAL stored = H5Dget_type(array->id);
+    const size_t size = H5Tget_size(stored) + 1, fixed = H5Tis_variable_str(stored) > 0 ? 0 : size;
+    GLC_H5_LOCAL type = glc_c_string_type(stored, size);
+    struct strings strings = {.type = type, .count = count};
+    glc_code st = GLC_OK;
+    int64_t bytes = 0;
+    GLC_TRY(read_strings(array, first, &strings, err));
+    for (int64_t k = 0; k < count; k++)
+        bytes += (int64_t)strlen(string_at(&strings, fixed, k)) + 1;
+    char *next = GLC_NEW(pool, char, bytes);
+    GLC_TRY(glc_pool_status(pool, err));
+    for (int64_t k = 0; k < count; k++) {
+        texts[k] = next;
+        next = stpcpy(next, string_at(&strings, fixed, k)) + 1;
+    }
+done:
+    release_strings(&strings);
+    return st;
+}
+
 glc_code glc_names_read(const glc_group *group, const char *member, int32_t count, glc_pool *pool,
                         char ***names, glc_error *err)
 {
@@ -37,30 +71,34 @@ glc_code glc_names_read(const glc_group *group, const char *member, int32_t coun
     GLC_PASS(glc_array_expect(&array, glc_vector_shape(count), err));
     *names = GLC_NEW(pool, char *, count);
     GLC_PASS(glc_pool_status(pool, err));
-    GLC_H5_LOCAL stored = H5Dget_type(array.id);
-    const bool variable = H5Tis_variable_str(stored) > 0;
-    const size_t size = H5Tget_size(stored) + 1;
-    GLC_H5_LOCAL type = glc_c_string_type(stored, size);
-    struct strings strings = {.type = type, .count = count};
-    glc_code st = read_strings(&array, 0, &strings, err);
-    for (int32_t k = 0; st == GLC_OK && k < count; k++) {
-        const char *name = variable ? ((char **)strings.bytes)[k] : strings.bytes + k * size;
-        (*names)[k] = glc_pool_copy_text(pool, name ? name : "");
-    }
-    release_strings(&strings);
-    return st == GLC_OK ? glc_pool_status(pool, err) : st;
+    for (int64_t first = 0; first < count; first += STEP)
+        GLC_PASS(read_texts(&array, first, count - first < STEP ? count - first : STEP, pool,
+                            *names + first, err));
+    return GLC_OK;
+}
+
+glc_code glc_name_read(const glc_group *group, const char *member, int64_t index, glc_pool *pool,
+                       const char **name, glc_error *err)
+{
+    GLC_LOCAL_ARRAY array = {0};
+    GLC_PASS(glc_array_find(group, member, GLC_STRINGS, &array, err));
+    if (!array.id)
+        return GLC_OK;
+    if (array.shape.rank != 1 || index >= array.shape.rows)
+        return GLC_WRONG_SHAPE(&array, err, "a list of more than %lld names", (long long)index);
+    return read_texts(&array, index, 1, pool, (char **)name, err);
 }
 
 static glc_code copy_instance_names(const glc_array *from, hid_t group, glc_error *err)
 {
-    const int64_t step = 4096, count = from->shape.rows;
+    const int64_t count = from->shape.rows;
     GLC_H5_LOCAL stored = H5Dget_type(from->id);
     GLC_H5_LOCAL type = H5Tcopy(stored);
     GLC_LOCAL_ARRAY to = {0};
     glc_code st = glc_array_create(group, from->name, type, from->shape, &to, err);
-    for (int64_t first = 0; st == GLC_OK && first < count; first += step) {
+    for (int64_t first = 0; st == GLC_OK && first < count; first += STEP) {
         struct strings strings = {.type = type,
-                                  .count = count - first < step ? count - first : step};
+                                  .count = count - first < STEP ? count - first : STEP};
         st = read_strings(from, first, &strings, err);
         if (st == GLC_OK)
             st = glc_array_write(&to, first, strings.count, type, strings.bytes, err);

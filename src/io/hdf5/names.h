@@ -9,6 +9,10 @@
 glc_code glc_names_read(const glc_group *group, const char *member, int32_t count, glc_pool *pool,
                         char ***names, glc_error *err);
 
+/* The same for one of them. */
+glc_code glc_name_read(const glc_group *group, const char *member, int64_t index, glc_pool *pool,
+                       const char **name, glc_error *err);
+
 /* Writes whichever of `names`, `row_names` and `col_names` the family has. */
 glc_code glc_names_write(hid_t group, const glc_family *family, glc_error *err);
 

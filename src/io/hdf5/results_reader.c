@@ -162,6 +162,22 @@ void glc_results_file_release(glc_results_file *file)
     *file = (glc_results_file){0};
 }
 
+glc_code glc_results_file_narrow(glc_results_file *file, const char *family, glc_error *err)
+{
+    if (!family)
+        return GLC_OK;
+    for (int k = 0; k < file->count; k++)
+        if (strcmp(file->name[k], family) == 0) {
+            file->name += k;
+            file->count = 1;
+            return GLC_OK;
+        }
+    if (!*file->name[0])
+        return GLC_FAIL(err, GLC_BAD_INPUT, "--family: %s has one family, with no name",
+                        file->path);
+    return GLC_FAIL(err, GLC_BAD_INPUT, GLC_NO_SUCH_FAMILY, family, file->name[0]);
+}
+
 static glc_code match_vectors(const glc_stored *stored, glc_field field, glc_selection kept,
                               int32_t length, int64_t count, glc_error *err)
 {
@@ -214,6 +230,68 @@ glc_code glc_stored_match_names(const glc_stored *stored, const glc_family *fami
     if (st == GLC_OK)
         st = match_names(group, "col_names", family->a.cols, family->col_names, err);
     return in_place(stored, st, err);
+}
+
+glc_code glc_stored_name(const glc_stored *stored, const char *member, int64_t index,
+                         glc_pool *pool, const char **name, glc_error *err)
+{
+    GLC_H5_TURN;
+    return in_place(stored, glc_name_read(&stored->data->group, member, index, pool, name, err),
+                    err);
+}
+
+static glc_code read_binding(const glc_group *group, glc_pool *pool, glc_stored_rows *rows,
+                             glc_error *err)
+{
+    GLC_LOCAL_ARRAY array = {0};
+    double total = 0;
+    GLC_PASS(glc_array_find(group, GLC_BINDING_NAME, GLC_NUMBERS, &array, err));
+    if (!array.id)
+        return GLC_OK;
+    if (array.shape.rank != 1 || array.shape.rows > INT32_MAX)
+        return GLC_WRONG_SHAPE(&array, err, "[m]");
+    GLC_PASS(glc_attribute_numbers(array.id, GLC_BINDING_TOTAL_NAME, 1, &total, err));
+    rows->count = (int32_t)array.shape.rows;
+    rows->binding_total = total > 0 && total < 1e15 ? (int64_t)total : 0;
+    return glc_read_long_indices(&array, 0, rows->binding_total + 1, pool, &rows->binding, err);
+}
+
+static glc_code read_equalities(const glc_group *group, glc_pool *pool, glc_stored_rows *rows,
+                                glc_error *err)
+{
+    GLC_LOCAL_ARRAY array = {0};
+    int32_t *index;
+    rows->is_equality = GLC_NEW(pool, bool, rows->count);
+    GLC_PASS(glc_pool_status(pool, err));
+    GLC_PASS(glc_array_find(group, GLC_EQUALITIES_NAME, GLC_NUMBERS, &array, err));
+    if (!array.id || rows->count == 0)
+        return GLC_OK;
+    GLC_PASS(glc_array_expect(&array, glc_vector_shape(array.shape.rows), err));
+    GLC_PASS(glc_read_indices(&array, 0, rows->count, pool, &index, err));
+    for (int64_t k = 0; k < array.shape.rows; k++)
+        rows->is_equality[index[k]] = true;
+    return GLC_OK;
+}
+
+static glc_code read_rows(const glc_stored *stored, glc_pool *pool, glc_stored_rows *rows,
+                          glc_error *err)
+{
+    const glc_selection kept = stored->trimming.y.entries;
+    const glc_array *rays = &stored->data->witness[GLC_FARKAS_RAY].rows.array;
+    *rows = (glc_stored_rows){.count = kept.index ? (int32_t)(rays->shape.cols & INT32_MAX)
+                                                  : kept.count};
+    if (kept.index)
+        GLC_PASS(read_binding(&stored->data->group, pool, rows, err));
+    if (rays->id)
+        GLC_PASS(glc_array_expect(rays, glc_table_shape(rays->shape.rows, rows->count), err));
+    return read_equalities(&stored->data->group, pool, rows, err);
+}
+
+glc_code glc_stored_read_rows(const glc_stored *stored, glc_pool *pool, glc_stored_rows *rows,
+                              glc_error *err)
+{
+    GLC_H5_TURN;
+    return in_place(stored, read_rows(stored, pool, rows, err), err);
 }
 
 static glc_code read_into_pool(glc_row_reader *reader, int64_t first, int64_t count, glc_pool *pool,
@@ -280,5 +358,15 @@ glc_code glc_stored_read_vectors(glc_stored *stored, glc_stored_block *block, gl
     glc_code st = read_fields(stored, GLC_FIELD_X, GLC_FIELDS, block, err);
     for (glc_witness w = 0; st == GLC_OK && w < GLC_WITNESSES; w++)
         st = read_witnesses(&stored->data->witness[w], block, &block->witness[w], err);
+    return in_place(stored, st, err);
+}
+
+glc_code glc_stored_read_duals(glc_stored *stored, glc_stored_block *block, glc_error *err)
+{
+    GLC_H5_TURN;
+    const glc_witness w = GLC_FARKAS_RAY;
+    glc_code st = read_witnesses(&stored->data->witness[w], block, &block->witness[w], err);
+    if (st == GLC_OK && !stored->trimming.y.entries.index)
+        st = read_fields(stored, GLC_FIELD_Y, GLC_FIELDS, block, err);
     return in_place(stored, st, err);
 }

@@ -22,6 +22,12 @@ typedef struct glc_results_file {
 glc_code glc_results_file_open(const char *path, glc_results_file *file, glc_error *err);
 void glc_results_file_release(glc_results_file *file);
 
+#define GLC_NO_SUCH_FAMILY \
+    "--family: there is no family '%s', but there is '%s'; 'glcnet info' lists them"
+
+/* Forgets all families but the one that --family names, unless that is NULL. */
+glc_code glc_results_file_narrow(glc_results_file *file, const char *family, glc_error *err);
+
 /* The results of one family. Starts as {0}. */
 typedef struct glc_stored {
     const char *name; /* of its group; "" at the root */
@@ -44,6 +50,20 @@ glc_code glc_stored_match(const glc_stored *stored, const glc_sparse *a, int64_t
 /* Fails if the results and the family both name their rows or columns, and differently. */
 glc_code glc_stored_match_names(const glc_stored *stored, const glc_family *family, glc_error *err);
 
+/* One of `names`, `row_names` or `col_names`. Leaves `name` as it is if there are none. */
+glc_code glc_stored_name(const glc_stored *stored, const char *member, int64_t index,
+                         glc_pool *pool, const char **name, glc_error *err);
+
+/* What the results tell of the rows, without the input. */
+typedef struct glc_stored_rows {
+    int32_t count; /* 0 if y is trimmed and nothing else tells */
+    bool *is_equality;
+    int64_t *binding, binding_total; /* NULL and 0 unless they stand in for a trimmed y */
+} glc_stored_rows;
+
+glc_code glc_stored_read_rows(const glc_stored *stored, glc_pool *pool, glc_stored_rows *rows,
+                              glc_error *err);
+
 /* Consecutive instances. Starts as {0}; release its pool after the last use. */
 typedef struct glc_stored_block {
     int64_t first, count;
@@ -61,5 +81,8 @@ glc_code glc_stored_read_points(glc_stored *stored, glc_stored_block *block, glc
 
 /* Adds those and the witnesses. Blocks must come in order, with none left out. */
 glc_code glc_stored_read_vectors(glc_stored *stored, glc_stored_block *block, glc_error *err);
+
+/* The same, for only the Farkas rays and a y that has all rows. */
+glc_code glc_stored_read_duals(glc_stored *stored, glc_stored_block *block, glc_error *err);
 
 #endif

@@ -94,11 +94,11 @@ static glc_code plan_family(glc_results_table *t, const glc_stored *stored, plan
 
 glc_code glc_results_table_plan(glc_results_table *table, glc_error *err)
 {
-    table->plan = GLC_NEW(&table->pool, plan, table->count);
+    table->plan = GLC_NEW(&table->pool, plan, table->file->count);
     GLC_PASS(glc_pool_status(&table->pool, err));
-    for (int k = 0; k < table->count; k++) {
+    for (int k = 0; k < table->file->count; k++) {
         __attribute__((cleanup(glc_stored_close))) glc_stored stored = {0};
-        GLC_PASS(glc_stored_open(table->file, table->family[k], &stored, err));
+        GLC_PASS(glc_stored_open(table->file, table->file->name[k], &stored, err));
         GLC_PASS(plan_family(table, &stored, &table->plan[k], err));
     }
     return GLC_OK;
@@ -175,7 +175,7 @@ static glc_code print_family(const glc_results_table *t, int family, glc_printer
     glc_stored stored = {0};
     glc_stored_block block = {0};
     const glc_list *cells = &t->plan[family].cells;
-    GLC_TRY(glc_stored_open(t->file, t->family[family], &stored, err));
+    GLC_TRY(glc_stored_open(t->file, t->file->name[family], &stored, err));
     const int64_t width =
         (int64_t)GLC_FIELDS + stored.trimming.x.entries.count + stored.trimming.y.entries.count;
     const cell **under = GLC_NEW(&stored.pool, const cell *, t->titles.count);
@@ -201,7 +201,7 @@ done:
 glc_code glc_results_table_print(glc_results_table *table, glc_printer *out, glc_error *err)
 {
     print_header(table, out);
-    for (int k = 0; k < table->count; k++)
+    for (int k = 0; k < table->file->count; k++)
         GLC_PASS(print_family(table, k, out, err));
     return glc_pool_status(&table->pool, err);
 }

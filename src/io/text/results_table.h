@@ -6,11 +6,9 @@
 #include "io/text/names.h"
 #include "io/text/printer.h"
 
-/* The caller sets the first four fields and zeroes the rest, and releases the pool. */
+/* The caller sets the first two fields and zeroes the rest, and releases the pool. */
 typedef struct glc_results_table {
     const glc_results_file *file;
-    char *const *family; /* [count] of its groups */
-    int count;
     const char *keep[2]; /* of x and of y, as glc_selection_parse takes them */
 
     int64_t instances;
