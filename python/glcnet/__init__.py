@@ -12,5 +12,15 @@ from ._results import Results, Status
 from ._rounding import round_assignment
 from ._solver import Solver, solve
 
-__all__ = ["Batch", "Results", "Solver", "Status", "read", "read_all", "round_assignment", "solve", "write"]
+__all__ = [
+    "Batch",
+    "Results",
+    "Solver",
+    "Status",
+    "read",
+    "read_all",
+    "round_assignment",
+    "solve",
+    "write",
+]
 __version__: str = _native.version

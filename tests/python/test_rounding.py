@@ -2,11 +2,12 @@
 
 import itertools
 
-import glcnet
 import numpy as np
 import pytest
-from glcnet import round_assignment
 from scipy.optimize import linear_sum_assignment
+
+import glcnet
+from glcnet import round_assignment
 
 SIZES = [(1, 1), (4, 1), (4, 4), (5, 3), (6, 4)]
 
