@@ -202,7 +202,7 @@ def test_a_stopped_run_carries_on_only_with_its_table(glcnet, write_batch, tmp_p
     write_batch("model.h5", **members | {"names": None})
     table = "name,cost:0\n" + "".join(f"s{i},{1 + i / 1024:.10f}\n" for i in range(count))
     write_table(tmp_path, table)
-    job = ("model.h5", *INPUT[1:], "--method", "newton")
+    job = ("model.h5", *INPUT[1:], "--method", "newton", "--keep-y", "none")
     interrupt(glcnet, 1, *job)
     before = saved(tmp_path).sum()
     write_table(tmp_path, table.replace("s0,1", "s0,2"))
@@ -211,7 +211,9 @@ def test_a_stopped_run_carries_on_only_with_its_table(glcnet, write_batch, tmp_p
     summary = json.loads(run(glcnet, 2, "solve", *job, "-o", "results.h5", "--json")[0])
     assert summary["resumed"] == before
     assert names_in(tmp_path / "results.h5") == [f"s{i}" for i in range(count)]
-    assert glcnet.json("check", "results.h5", *job[:3])["confirmed"] == count
+    assert glcnet.json("check", "results.h5", *job[:3])["failed"] == 0
+    glcnet("report", "results.h5", "-o", "report.html")
+    assert "solved before a stop" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
 def test_the_example(glcnet):

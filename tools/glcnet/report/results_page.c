@@ -135,8 +135,10 @@ static void print_effort(FILE *page, const survey *s, double tolerance)
 
 /* Instances */
 
-static void print_instances(FILE *page, const instance_list *list, int64_t total)
+static void print_instances(FILE *page, const char *id, const char *title,
+                            const instance_list *list, int64_t total)
 {
+    begin_section(page, id, title, NULL);
     begin_table(page, (const char *[]){"Instance", "Status", "#Objective", "#Error", "#Iterations",
                                        "#Newton steps", "#Pivots", NULL});
     for (const listed_instance *found = list->entry; found < list->entry + list->count; found++) {
@@ -158,21 +160,22 @@ static void print_instances(FILE *page, const instance_list *list, int64_t total
 void print_results_page(FILE *page, const glc_results_file *file, const survey *s)
 {
     const int64_t *count = s->totals.by_status;
+    const bool lists_all = s->first.count == s->totals.instances;
     begin_page(page, file->path, "results");
     print_statuses(page, s);
-    if (s->without_proof.count > 0) {
-        begin_section(page, "without-proof", "Instances without proof", NULL);
-        print_instances(page, &s->without_proof,
+    if (s->without_proof.count > 0)
+        print_instances(page, "without-proof", "Instances without proof", &s->without_proof,
                         count[0] + count[GLC_UNPROVEN] + count[GLC_INVALID]);
-    }
     if (s->families > 1)
         print_families(page, s);
     print_objectives(page, s);
+    if (lists_all)
+        print_instances(page, "instances", "Instances", &s->first, s->totals.instances);
     print_row_sections(page, s);
     print_effort(page, s, file->tolerance);
     print_run_sections(page, glc_annotation_text(file->annotations, GLC_SUMMARY_ATTRIBUTE));
-    begin_section(page, "instances", "Instances", NULL);
-    print_instances(page, &s->first, s->totals.instances);
+    if (!lists_all)
+        print_instances(page, "instances", "The first instances", &s->first, s->totals.instances);
     begin_section(page, "options", "How the file was made", NULL);
     print_annotations(page, file->annotations);
     end_section(page);
