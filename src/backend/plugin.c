@@ -31,3 +31,10 @@ glc_code glc_load_cuda_backend(const glc_backend **backend, glc_error *err)
     *backend = plugin->backend;
     return GLC_OK;
 }
+
+glc_code glc_require_gpu(glc_error *err)
+{
+    const glc_plugin *plugin;
+    GLC_PASS(glc_load_cuda_plugin(&plugin, err));
+    return plugin->find_gpu(err);
+}

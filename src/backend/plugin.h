@@ -11,10 +11,14 @@ typedef struct glc_plugin {
     const struct glc_gpu_engines *euclidean;
     const struct glc_entropic_backend *entropic;
     const struct glc_device_calls *tensor;
+    glc_code (*find_gpu)(glc_error *err);
 } glc_plugin;
 
 /* Loads the file that GLC_CUDA_PLUGIN names, or else libglcnet_cuda.so. It stays loaded. */
 glc_code glc_load_cuda_plugin(const glc_plugin **loaded, glc_error *err);
 glc_code glc_load_cuda_backend(const glc_backend **backend, glc_error *err);
+
+/* Fails, with the cause, unless this process has a GPU that it can use. */
+glc_code glc_require_gpu(glc_error *err);
 
 #endif

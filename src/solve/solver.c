@@ -43,6 +43,8 @@ static glc_code create(const glc_matrix *given, const glc_sparse *borrowed,
     made->options = options ? *options : glc_default_options();
     if (made->options.threads == 0)
         made->options.threads = omp_get_max_threads();
+    if (made->options.device == GLC_DEVICE_CUDA)
+        GLC_TRY(glc_require_gpu(err));
     if (borrowed)
         made->a = *borrowed;
     else

@@ -189,12 +189,12 @@ static double scalar_at(const void *host, cublasComputeType_t compute)
     return compute == CUBLAS_COMPUTE_64F ? *(const double *)host : *(const float *)host;
 }
 
-cublasStatus_t cublasGemmEx_64(cublasHandle_t handle, cublasOperation_t transa,
-                               cublasOperation_t transb, int64_t m, int64_t n, int64_t k,
-                               const void *alpha, const void *A, cudaDataType Atype, int64_t lda,
-                               const void *B, cudaDataType Btype, int64_t ldb, const void *beta,
-                               void *C, cudaDataType Ctype, int64_t ldc,
-                               cublasComputeType_t computeType, cublasGemmAlgo_t algo)
+cublasStatus_t cublasGemmStridedBatchedEx_64(
+    cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int64_t m, int64_t n,
+    int64_t k, const void *alpha, const void *A, cudaDataType Atype, int64_t lda, long long strideA,
+    const void *B, cudaDataType Btype, int64_t ldb, long long strideB, const void *beta, void *C,
+    cudaDataType Ctype, int64_t ldc, long long strideC, int64_t batchCount,
+    cublasComputeType_t computeType, cublasGemmAlgo_t algo)
 {
     CALL(CUBLAS_STATUS_EXECUTION_FAILED);
     const bool exact = computeType == CUBLAS_COMPUTE_64F;
@@ -204,18 +204,36 @@ cublasStatus_t cublasGemmEx_64(cublasHandle_t handle, cublasOperation_t transa,
     REQUIRE(algo == CUBLAS_GEMM_DEFAULT);
     const size_t size = exact ? sizeof(double) : sizeof(float);
     const bool plain_a = transa == CUBLAS_OP_N, plain_b = transb == CUBLAS_OP_N;
-    const struct product product = {computeType,
-                                    transpose_of(transa),
-                                    transpose_of(transb),
-                                    (int)k,
-                                    scalar_at(alpha, computeType),
-                                    scalar_at(beta, computeType),
-                                    matrix_at(A, plain_a ? m : k, plain_a ? k : m, lda, size),
-                                    matrix_at(B, plain_b ? k : n, plain_b ? n : k, ldb, size),
-                                    matrix_at(C, m, n, ldc, size)};
-    REQUIRE(!overlap(product.c, product.a) && !overlap(product.c, product.b));
-    submit(handle, run_product, &product, sizeof product);
+    REQUIRE(batchCount == 1 || (batchCount >= 0 && strideC >= ldc * n));
+    for (int64_t batch = 0; batch < batchCount; batch++) {
+        const int64_t step = batch * (int64_t)size;
+        const struct product product = {computeType,
+                                        transpose_of(transa),
+                                        transpose_of(transb),
+                                        (int)k,
+                                        scalar_at(alpha, computeType),
+                                        scalar_at(beta, computeType),
+                                        matrix_at((const char *)A + step * strideA, plain_a ? m : k,
+                                                  plain_a ? k : m, lda, size),
+                                        matrix_at((const char *)B + step * strideB, plain_b ? k : n,
+                                                  plain_b ? n : k, ldb, size),
+                                        matrix_at((char *)C + step * strideC, m, n, ldc, size)};
+        REQUIRE(!overlap(product.c, product.a) && !overlap(product.c, product.b));
+        submit(handle, run_product, &product, sizeof product);
+    }
     return CUBLAS_STATUS_SUCCESS;
+}
+
+cublasStatus_t cublasGemmEx_64(cublasHandle_t handle, cublasOperation_t transa,
+                               cublasOperation_t transb, int64_t m, int64_t n, int64_t k,
+                               const void *alpha, const void *A, cudaDataType Atype, int64_t lda,
+                               const void *B, cudaDataType Btype, int64_t ldb, const void *beta,
+                               void *C, cudaDataType Ctype, int64_t ldc,
+                               cublasComputeType_t computeType, cublasGemmAlgo_t algo)
+{
+    return cublasGemmStridedBatchedEx_64(handle, transa, transb, m, n, k, alpha, A, Atype, lda, 0,
+                                         B, Btype, ldb, 0, beta, C, Ctype, ldc, 0, 1, computeType,
+                                         algo);
 }
 
 /* Triangular solves */

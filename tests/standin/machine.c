@@ -99,6 +99,7 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device)
     REQUIRE(device >= 0 && device < device_count());
     const int capability = (int)setting("GLC_STANDIN_CAPABILITY", 90);
     *prop = (struct cudaDeviceProp){.name = "stand-in",
+                                    .uuid = {{(char)(device + 1)}},
                                     .totalGlobalMem = memory_size(),
                                     .major = capability / 10,
                                     .minor = capability % 10};

@@ -6,8 +6,8 @@
  *     GLC_STANDIN_DEVICES      how many there are (default 1); -1 for no driver
  *     GLC_STANDIN_CAPABILITY   90 is compute capability 9.0 (the default)
  *     GLC_STANDIN_MEGABYTES    of each device (default 4000)
- *     GLC_STANDIN_WARP         lanes that work together: a power of 2 (default 32). Fewer are
- * faster GLC_STANDIN_FAIL_FIRST   the first and the last call that fail, counted from 1
+ *     GLC_STANDIN_WARP         lanes that work together (default 32); a lower power of 2 is faster
+ *     GLC_STANDIN_FAIL_FIRST   the first and the last call that fail, counted from 1
  *     GLC_STANDIN_FAIL_LAST */
 #ifndef GLC_TESTS_STANDIN_H
 #define GLC_TESTS_STANDIN_H

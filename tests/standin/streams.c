@@ -26,6 +26,7 @@ struct CUgraphExec_st {
 struct CUstream_st {
     struct list pending;
     int device;
+    bool was_queried; /* since it was last given work */
     cudaGraph_t capture;
     cudaStream_t older;
 };
@@ -95,6 +96,7 @@ bool thread_is_capturing(void)
 void enqueue(cudaStream_t stream, task *run, const void *arguments, size_t size)
 {
     REQUIRE(device_of(stream) == current_device());
+    stream->was_queried = false;
     append(stream->capture ? &stream->capture->nodes : &stream->pending, run, arguments, size);
 }
 
@@ -115,6 +117,19 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream)
     if (stream) /* a layer's caller may have used the default stream */
         finish(stream);
     return failing ? cudaErrorLaunchFailure : cudaSuccess;
+}
+
+/* Work is never done by the first query, and always by the second. */
+cudaError_t cudaStreamQuery(cudaStream_t stream)
+{
+    CALL_THAT_COMPLETES();
+    REQUIRE(!(*link_to(stream))->capture);
+    if (stream->was_queried)
+        finish(stream);
+    stream->was_queried = true;
+    return failing                 ? cudaErrorLaunchFailure
+           : stream->pending.first ? cudaErrorNotReady
+                                   : cudaSuccess;
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream)

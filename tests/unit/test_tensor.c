@@ -50,8 +50,10 @@ static void add_for_width(struct bench bench)
     ADD(bench, kept_arrays_outlive_the_others);
     ADD(bench, adam_follows_the_textbook);
     ADD(bench, matrices_pass_messages);
-    if (bench.lanes == 1)
+    if (bench.lanes == 1) {
+        ADD(bench, devices_share_a_long_operator);
         return;
+    }
 #define ADD_FORMULA(name, function, ...) \
     add(bench, "formula/" #function, formula_matches_differences, GLC_##name##_FORMULA);
     GLC_DIFFERENTIABLE_FORMULAS(ADD_FORMULA)
@@ -59,16 +61,35 @@ static void add_for_width(struct bench bench)
     add(bench, "projections/sparse", projections_match_the_equations, GLC_PROJECTOR_SPARSE);
 }
 
-static void add_all(int device, int kernels, int32_t lanes)
+static struct bench bench_on(int device, int kernels, int32_t lanes)
 {
     struct bench bench = {.options = glc_default_options(), .lanes = lanes};
     bench.options.device = device;
     bench.options.kernels = kernels;
     bench.options.threads = 1;
+    return bench;
+}
+
+static void add_all(int device, int kernels, int32_t lanes)
+{
+    struct bench bench = bench_on(device, kernels, lanes);
     for (int exact = 0; exact < 2; exact++) {
         bench.options.precision = exact ? GLC_PRECISION_DOUBLE : GLC_PRECISION_AUTO;
         add_for_width(bench);
     }
+}
+
+/* These fork, which a process that has started CUDA must not do. */
+static void add_pairs(int device)
+{
+    struct bench bench = bench_on(device, GLC_KERNELS_AUTO, 16);
+    ADD(bench, two_ranks_sum_their_values);
+    if (device == GLC_DEVICE_CUDA) {
+        ADD(bench, ranks_are_told_what_is_missing);
+        ADD(bench, each_failed_call_stops_both_ranks);
+    }
+    bench.options.precision = GLC_PRECISION_DOUBLE;
+    ADD(bench, two_ranks_sum_their_values);
 }
 
 static int run(const char *title)
@@ -85,6 +106,7 @@ static int test_cpu(void)
         add_all(GLC_DEVICE_CPU, kernels, 1);
         add_all(GLC_DEVICE_CPU, kernels, 16);
     }
+    add_pairs(GLC_DEVICE_CPU);
     return run("the CPU");
 }
 
@@ -92,7 +114,14 @@ static int test_gpu(bool standin)
 {
     const glc_backend *backend;
     const int status = load_gpu(standin, &backend);
-    return status != 0 ? status : skip_all(gpu_title(standin), "it has no device for networks");
+    if (status != 0)
+        return status;
+    add_all(GLC_DEVICE_CUDA, GLC_KERNELS_AUTO, 1);
+    add_all(GLC_DEVICE_CUDA, GLC_KERNELS_AUTO, 5);
+    add_all(GLC_DEVICE_CUDA, GLC_KERNELS_AUTO, standin ? 40 : 1024);
+    if (standin)
+        add_pairs(GLC_DEVICE_CUDA);
+    return run(gpu_title(standin));
 }
 
 int main(int argc, char **argv)

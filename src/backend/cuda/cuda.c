@@ -6,11 +6,10 @@
 #include "backend/entropic/backend.h"
 #include "backend/euclidean/engine.h"
 #include "backend/plugin.h"
+#include "backend/tensor/cuda.h"
 
 /* While the host examines one engine's answers, the others' steps keep the card busy. */
 enum { ENGINES = 3, GRAPH_REPLAYS = 15 };
-
-static const glc_backend cuda_backend;
 
 glc_code glc_choose_form(glc_pool *pool, glc_queue *queue, const glc_equations *equations,
                          const glc_options *options, glc_form **form, const char **name,
@@ -63,7 +62,7 @@ static glc_code prepare(const glc_equations *equations, const glc_options *optio
     if (!cuda)
         return GLC_FAIL(err, GLC_NO_MEMORY, "out of memory");
     cuda->head =
-        (glc_projector){.backend = &cuda_backend,
+        (glc_projector){.backend = &glc_cuda_backend,
                         .equations = equations,
                         .period = GLC_STEPS_OUTSIDE_GRAPH + GRAPH_REPLAYS * GLC_GRAPH_STEPS,
                         .engines = ENGINES};
@@ -86,9 +85,16 @@ static void release(glc_projector *projector)
     free(cuda);
 }
 
-static const glc_backend cuda_backend = {prepare,        release,       glc_cuda_open,
-                                         glc_cuda_close, glc_cuda_load, glc_cuda_advance,
-                                         glc_cuda_fetch, glc_cuda_move, glc_describe_gpus};
+const glc_backend glc_cuda_backend = {prepare,        release,       glc_cuda_open,
+                                      glc_cuda_close, glc_cuda_load, glc_cuda_advance,
+                                      glc_cuda_fetch, glc_cuda_move, glc_describe_gpus};
 
-GLC_API const glc_plugin glc_plugin_entry = {GLC_VERSION, &cuda_backend, &glc_cuda_engines,
-                                             &glc_cuda_entropic, NULL};
+static glc_code find_gpu(glc_error *err)
+{
+    int device;
+    return glc_choose_device(&device, NULL, 0, err);
+}
+
+GLC_API const glc_plugin glc_plugin_entry = {GLC_VERSION,       &glc_cuda_backend,
+                                             &glc_cuda_engines, &glc_cuda_entropic,
+                                             &glc_cuda_device,  find_gpu};

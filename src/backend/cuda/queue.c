@@ -9,6 +9,13 @@ const glc_arithmetic glc_single = {"single",           sizeof(float),           
 const glc_arithmetic glc_double = {"double",           sizeof(double),           CUDA_R_64F,
                                    CUBLAS_COMPUTE_64F, &glc_cuda_kernels_double, 50};
 
+const void *glc_zero_or_one(const glc_arithmetic *arithmetic, bool is_one)
+{
+    static const float floats[] = {0, 1};
+    static const double doubles[] = {0, 1};
+    return arithmetic == &glc_double ? (const void *)&doubles[is_one] : &floats[is_one];
+}
+
 struct glc_holding {
     void *memory;
     bool pinned;
@@ -53,11 +60,16 @@ void glc_queue_enter(glc_queue *queue)
     GLC_CUDA(queue, cudaSetDevice, queue->device);
 }
 
-void glc_queue_open(glc_queue *queue, int device)
+void glc_queue_open_stream(glc_queue *queue, int device)
 {
     queue->device = device;
     glc_queue_enter(queue);
     GLC_CUDA(queue, cudaStreamCreateWithFlags, &queue->stream, cudaStreamNonBlocking);
+}
+
+void glc_queue_open(glc_queue *queue, int device)
+{
+    glc_queue_open_stream(queue, device);
     GLC_CUDA(queue, cublasCreate, &queue->blas);
     GLC_CUDA(queue, cublasSetStream, queue->blas, queue->stream);
     void *workspace = glc_device_alloc(queue, 1, GLC_WORKSPACE_BYTES);
@@ -92,12 +104,17 @@ void glc_queue_close(glc_queue *queue)
                               : cudaStreamDestroy(queue->stream));
 }
 
-glc_code glc_queue_wait(glc_queue *queue, glc_error *err)
+glc_code glc_queue_status(const glc_queue *queue, glc_error *err)
 {
-    GLC_CUDA(queue, cudaStreamSynchronize, queue->stream);
     if (queue->failure != GLC_OK && err)
         *err = queue->cause;
     return queue->failure;
+}
+
+glc_code glc_queue_wait(glc_queue *queue, glc_error *err)
+{
+    GLC_CUDA(queue, cudaStreamSynchronize, queue->stream);
+    return glc_queue_status(queue, err);
 }
 
 static void *allocate(glc_queue *queue, size_t bytes, bool pinned)

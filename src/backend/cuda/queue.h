@@ -38,6 +38,9 @@ typedef struct glc_arithmetic {
 /* TF32 stores floats, and rounds them to 11 bits as they enter a matrix product. */
 extern const glc_arithmetic glc_tf32, glc_single, glc_double;
 
+/* As a factor for cuBLAS. */
+const void *glc_zero_or_one(const glc_arithmetic *arithmetic, bool is_one);
+
 /* Work is counted in picoseconds of an H100. Only ratios matter. */
 static inline double glc_product_cost(const glc_arithmetic *arithmetic, double flops)
 {
@@ -61,6 +64,9 @@ void glc_note_solver(glc_queue *queue, const char *call, cusolverStatus_t status
 void glc_queue_open(glc_queue *queue, int device);
 void glc_queue_close(glc_queue *queue);
 
+/* Opens it without cuBLAS and its workspace. */
+void glc_queue_open_stream(glc_queue *queue, int device);
+
 /* Opens it on a caller's stream, which may be the default one, and without cuBLAS. Closing it, on
  * the same thread, leaves the stream alive and gives the thread its own device back. */
 void glc_queue_borrow(glc_queue *queue, int device, void *stream);
@@ -68,7 +74,8 @@ void glc_queue_borrow(glc_queue *queue, int device, void *stream);
 /* Makes the queue's device the calling thread's. */
 void glc_queue_enter(glc_queue *queue);
 
-/* Waits for the stream, and returns the first failure. */
+/* Both return the first failure. The second waits for the stream. */
+glc_code glc_queue_status(const glc_queue *queue, glc_error *err);
 glc_code glc_queue_wait(glc_queue *queue, glc_error *err);
 
 /* These return NULL once the queue has failed. Device memory is zeroed. */

@@ -33,6 +33,8 @@ typedef struct glc_cuda_slots {
     int *device_lists;
 } glc_cuda_slots;
 
+extern const glc_backend glc_cuda_backend;
+
 /* The device memory that glc_cuda_open takes. */
 size_t glc_cuda_slots_bytes(const glc_cuda_projector *projector, int width);
 

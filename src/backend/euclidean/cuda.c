@@ -115,10 +115,7 @@ static void screen(glc_engine *engine, const glc_screen_args *args)
 /* To cuBLAS, which reads by columns, it is out' = matrix' in'. */
 static void multiply(glc_engine *engine, bool single, const glc_product_args *p)
 {
-    static const float floats[] = {0, 1};
-    static const double doubles[] = {0, 1};
     const glc_arithmetic *arithmetic = single ? &glc_single : &glc_double;
-    const int keep = p->base != NULL;
     glc_queue *queue = queue_of(engine);
     if (p->base ? p->base != p->out : p->inputs == 0)
         screen(engine, &(glc_screen_args){.items = p->items,
@@ -128,9 +125,9 @@ static void multiply(glc_engine *engine, bool single, const glc_product_args *p)
                                           .out = {p->out, p->out_stride}});
     if (p->inputs > 0)
         GLC_CUDA(queue, cublasGemmEx_64, queue->blas, CUBLAS_OP_N, CUBLAS_OP_N, p->outputs,
-                 p->items, p->inputs, single ? (const void *)&floats[1] : &doubles[1], p->matrix,
+                 p->items, p->inputs, glc_zero_or_one(arithmetic, true), p->matrix,
                  arithmetic->type, p->matrix_stride, p->in, arithmetic->type, p->in_stride,
-                 single ? (const void *)&floats[keep] : &doubles[keep], p->out, arithmetic->type,
+                 glc_zero_or_one(arithmetic, p->base != NULL), p->out, arithmetic->type,
                  p->out_stride, arithmetic->compute, CUBLAS_GEMM_DEFAULT);
 }
 

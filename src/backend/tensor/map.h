@@ -42,7 +42,8 @@ enum { GLC_ADAM_GAIN, GLC_ADAM_RATE, GLC_ADAM_KEPT, GLC_ADAM_SQUARE_KEPT, GLC_AD
 enum { GLC_MOST_OPERANDS = 16, GLC_MOST_CONSTANTS = 6 };
 
 /* A plane is [nodes][lanes], and a scalar or a sum [lanes]. A formula with neither of those gets
- * one node, and any number of lanes. An output may be an input too.
+ * one node, and any number of lanes. An output may be an input too, but no two arrays overlap in
+ * part.
  *
  * Going backwards, `out` holds the outputs' gradients, and the inputs' are added to `gradient`
  * wherever that is not NULL. */

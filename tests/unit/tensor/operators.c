@@ -127,3 +127,38 @@ void projections_match_the_equations(void **state)
     if (bench->variant == GLC_PROJECTOR_SPARSE && bench->options.device == GLC_DEVICE_CUDA)
         check_projection(bench, &large, bench->options.precision);
 }
+
+/* A shift by one node, over more entries than a GPU has threads. Each thread of this test has its
+ * own tape, and the device that packed the matrix is gone. */
+void devices_share_a_long_operator(void **state)
+{
+    enum { NODES = 600001, THREADS = 2 };
+    struct bench *bench = *state;
+    glc_sparse shift;
+    glc_operator *op;
+    ASSERT_OK(glc_sparse_reserve(&bench->pool, NODES, NODES, NODES, &shift, &err));
+    for (int32_t i = 0; i < NODES; i++) {
+        shift.start[i + 1] = i + 1;
+        shift.index[i] = (i + 1) % NODES;
+        shift.value[i] = 1;
+    }
+    ASSERT_OK(bench->tape.device->calls->pack_matrix(bench->tape.device, &shift, &op, &err));
+    glc_tape_close(&bench->tape);
+    const double *in = draw_values(&bench->pool, &bench->random, NODES + THREADS, -1, 1);
+    double *out = new_values(&bench->pool, (int64_t)THREADS * NODES);
+#pragma omp parallel for num_threads(THREADS)
+    for (int64_t k = 0; k < THREADS; k++) {
+        glc_tape tape = {0};
+        if (glc_tape_open(&tape, &bench->options, 1, NULL) == GLC_OK) {
+            const glc_planes moved =
+                glc_apply(&tape, op, GLC_TIMES, glc_planes_from(&tape, 1, NODES, in + k));
+            glc_planes_read(
+                &tape, glc_each(&tape, GLC_AFFINE_FORMULA, GLC_CONSTANTS(1), GLC_BUNDLE(moved)),
+                out + k * NODES);
+        }
+        glc_tape_close(&tape);
+    }
+    op->calls->release(op);
+    for (int64_t k = 0; k < THREADS; k++)
+        assert_near(out + k * NODES, in + k + 1, NODES - 1, 1e-7);
+}

@@ -29,5 +29,11 @@ void adam_follows_the_textbook(void **state);
 /* operators.c */
 void matrices_pass_messages(void **state);
 void projections_match_the_equations(void **state);
+void devices_share_a_long_operator(void **state);
+
+/* ranks.c */
+void two_ranks_sum_their_values(void **state);
+void ranks_are_told_what_is_missing(void **state);
+void each_failed_call_stops_both_ranks(void **state);
 
 #endif
