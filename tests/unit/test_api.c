@@ -202,6 +202,22 @@ static void mistakes_are_named(void **state)
     glc_solver_destroy(solver);
 }
 
+static void a_missing_gpu_is_reported_before_any_work(void **state)
+{
+    (void)state;
+    glc_error err;
+    glc_options *options;
+    glc_solver *solver;
+    assert_int_equal(glc_options_create(&options, &err), GLC_OK);
+    assert_int_equal(glc_options_set(options, "device", "cuda", &err), GLC_OK);
+    setenv("GLC_CUDA_PLUGIN", "/no/such/plugin.so", 1);
+    const glc_code st = glc_solver_create(&factory, options, &solver, &err);
+    unsetenv("GLC_CUDA_PLUGIN");
+    glc_options_destroy(options);
+    assert_int_equal(st, GLC_DEVICE_FAILED);
+    assert_non_null(strstr(err.message, "the CUDA plug-in did not load"));
+}
+
 static void a_watched_flag_stops_a_solver_that_stays_usable(void **state)
 {
     (void)state;
@@ -258,6 +274,7 @@ int main(void)
         cmocka_unit_test(a_column_that_was_narrow_is_scaled_afresh_when_it_widens),
         cmocka_unit_test(a_watched_flag_stops_a_solver_that_stays_usable),
         cmocka_unit_test(a_problem_comes_back_from_its_file),
+        cmocka_unit_test(a_missing_gpu_is_reported_before_any_work),
         cmocka_unit_test(mistakes_are_named)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
