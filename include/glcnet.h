@@ -125,11 +125,26 @@ GLC_API glc_code glc_solver_create(const glc_matrix *a, const glc_options *optio
 GLC_API glc_code glc_solve(glc_solver *solver, const glc_batch *batch, glc_results **results,
                            glc_error *err);
 
-/* Writes what the solver has learned to a model file. On failure any older file stays whole. */
+/* Settings are the names and values of a command's flags in turn, ending with NULL:
+ * {"steps", "500", NULL}. NULL gives the defaults. */
+
+/* Trains the solver's network, or a new one, on instances like those to come. If the batch has
+ * starts, they are its labels. glc_solve then begins with the network wherever that pays. */
+GLC_API glc_code glc_train(glc_solver *solver, const glc_batch *batch, const char *const *settings,
+                           glc_error *err);
+
+/* The network's guesses, after a fixed number of steps. Each is GLC_UNPROVEN, with its measured
+ * error, unless the checker passes it. */
+GLC_API glc_code glc_predict(glc_solver *solver, const glc_batch *batch,
+                             const char *const *settings, glc_results **results, glc_error *err);
+
+/* Writes what the solver has learned, and any network, to a model file. On failure any older file
+ * stays whole. */
 GLC_API glc_code glc_solver_save(const glc_solver *solver, const char *path, glc_error *err);
 
-/* Replaces what the solver has learned by what a model file holds for its matrix. It fails if that
- * is nothing, and a failure leaves the solver as it was. A stale model costs only time. */
+/* Replaces what the solver has learned by what a model file holds for its matrix, and its network
+ * by the file's. It fails if there is neither, and a failure leaves the solver as it was. A stale
+ * model costs only time. */
 GLC_API glc_code glc_solver_load(glc_solver *solver, const char *path, glc_error *err);
 
 GLC_API void glc_solver_destroy(glc_solver *solver);

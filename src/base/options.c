@@ -33,6 +33,11 @@ const glc_setting glc_option_table[] = {
     {0},
 };
 
+const glc_setting *glc_hardware_options(void)
+{
+    return glc_setting_find(glc_option_table, "threads");
+}
+
 glc_options glc_default_options(void)
 {
     glc_options options = {0};

@@ -28,6 +28,10 @@ struct glc_options {
 
 extern const glc_setting glc_option_table[];
 
+/* The end of that table, from `threads` on: the options that say where and how arithmetic is done.
+ */
+const glc_setting *glc_hardware_options(void);
+
 glc_options glc_default_options(void);
 
 #endif

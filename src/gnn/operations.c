@@ -64,6 +64,12 @@ glc_planes glc_each(glc_tape *tape, glc_formula formula, glc_constants constants
     return out;
 }
 
+glc_planes glc_ones(glc_tape *tape, int32_t nodes)
+{
+    return glc_each(tape, GLC_AFFINE_FORMULA, GLC_CONSTANTS(0, 1),
+                    GLC_BUNDLE(glc_zeros(tape, 1, nodes)));
+}
+
 void glc_accumulate(glc_device *device, void *to, const void *from, int64_t count)
 {
     device->calls->map(

@@ -34,6 +34,8 @@ glc_mapped glc_map(glc_tape *tape, glc_formula formula, glc_constants constants,
 glc_planes glc_each(glc_tape *tape, glc_formula formula, glc_constants constants,
                     glc_bundle inputs);
 
+glc_planes glc_ones(glc_tape *tape, int32_t nodes);
+
 /* Passes messages along a matrix's entries, or projects, in each channel. The operator must last as
  * long as the pass. */
 glc_planes glc_apply(glc_tape *tape, const glc_operator *op, glc_action action, glc_planes in);

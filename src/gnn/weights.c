@@ -75,8 +75,7 @@ glc_planes glc_run_linear(glc_tape *tape, const glc_weights *weights, glc_linear
                           glc_bundle inputs)
 {
     const glc_planes out = glc_planes_new(tape, layer.outputs, inputs.of[0].nodes, true);
-    const glc_planes ones = glc_each(tape, GLC_AFFINE_FORMULA, GLC_CONSTANTS(0, 1),
-                                     GLC_BUNDLE(glc_zeros(tape, 1, out.nodes)));
+    const glc_planes ones = glc_ones(tape, out.nodes);
     int32_t column = 0;
     for (int k = 0; k < inputs.count; column += inputs.of[k++].channels)
         run_term(tape, weights, layer, column, inputs.of[k], out);

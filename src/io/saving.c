@@ -1,5 +1,5 @@
 /* glc_solver_save and glc_solver_load. */
-#include "io/hdf5/model_writer.h"
+#include "io/hdf5/net_file.h"
 #include "io/replacement.h"
 #include "solve/solver.h"
 
@@ -21,6 +21,8 @@ static glc_code write_draft(const glc_solver *solver, const char *draft, glc_err
     GLC_TRY(glc_model_writer_create(draft, &record, &writer, err));
     GLC_TRY(glc_model_writer_expect(&writer, label.name, err));
     GLC_TRY(glc_model_write(&writer, label.name, label.key, solver, err));
+    if (glc_solver_net(solver)->count > 0)
+        GLC_TRY(glc_net_write(&writer, glc_solver_net(solver), err));
 done:
     return glc_model_writer_finish(&writer, st, err);
 }
@@ -40,8 +42,12 @@ glc_code glc_solver_load(glc_solver *solver, const char *path, glc_error *err)
     const glc_model_label wanted = label_of(solver);
     GLC_TRY(glc_model_file_open(path, &file, err));
     const glc_model_label *label = glc_best_label(file.label, file.count, &wanted);
-    st = label ? glc_model_load(&file, label, solver, err) : GLC_BAD_INPUT;
-    if (!label) {
+    if (label)
+        GLC_TRY(glc_model_load(&file, label, solver, err));
+    if (file.net.count > 0) {
+        glc_solver_take_net(solver, &file.net);
+    } else if (!label) {
+        st = GLC_BAD_INPUT;
         glc_describe_mismatch(file.label, file.count, wanted.key, err);
         glc_add_context(err, "%s holds nothing for this matrix", path);
     }

@@ -85,3 +85,9 @@ glc_code glc_starts_attach(const glc_results_file *file, glc_input *input, glc_e
     GLC_PASS(glc_stored_open(file, input->name, &started->stored, err));
     return glc_stored_match(&started->stored, &started->family.a, started->stored.count, err);
 }
+
+int64_t glc_starts_count(const glc_family *family)
+{
+    const int64_t stored = ((const struct started *)family)->stored.count;
+    return stored < family->count ? stored : family->count;
+}

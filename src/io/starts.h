@@ -13,4 +13,7 @@ glc_code glc_starts_check(const glc_results_file *file, const glc_input *input, 
  * optimal nor unproven, and past the last result. */
 glc_code glc_starts_attach(const glc_results_file *file, glc_input *input, glc_error *err);
 
+/* How many of such a family's first instances have a result of their own. */
+int64_t glc_starts_count(const glc_family *family);
+
 #endif

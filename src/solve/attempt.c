@@ -2,12 +2,12 @@
 
 #include "solve/finish.h"
 
-glc_code glc_attempt_begin(glc_attempt *attempt, const glc_ticket *ticket, const glc_rules *rules,
-                           glc_bench *bench, glc_error *err)
+glc_code glc_attempt_begin(glc_attempt *attempt, const glc_ticket *ticket, bool is_open,
+                           const glc_rules *rules, glc_bench *bench, glc_error *err)
 {
     glc_case c;
     *attempt = (glc_attempt){.ticket = *ticket, .stage = GLC_ENDED};
-    GLC_PASS(glc_case_open(&c, ticket, rules->options, bench, err));
+    GLC_PASS((is_open ? glc_case_resume : glc_case_open)(&c, ticket, rules->options, bench, err));
     if (!glc_case_is_closed(&c))
         attempt->stage = glc_case_holds_ray(&c) ? GLC_STALLED : GLC_WAITING;
     return GLC_OK;
@@ -20,6 +20,7 @@ glc_code glc_attempt_launch(glc_attempt *attempt, const glc_rules *rules, glc_re
     GLC_PASS(glc_case_resume(&c, &attempt->ticket, rules->options, bench, err));
     const double *x = glc_case_recall(&c) ? c.tools->x : NULL;
     attempt->pace = glc_stance_launch(rules->stance, &c.lp, x, c.tools->y, record);
+    attempt->pace.steps = GLC_RESULT(&c, iterations);
     attempt->wanted_residual =
         rules->options->tolerance * (rules->projector->checks_are_dear ? 0.25 : 1);
     attempt->next_check = 1;

@@ -32,8 +32,8 @@ typedef struct glc_rules {
     double patience;     /* the steps after which the other finishes take over */
 } glc_rules;
 
-glc_code glc_attempt_begin(glc_attempt *attempt, const glc_ticket *ticket, const glc_rules *rules,
-                           glc_bench *bench, glc_error *err);
+glc_code glc_attempt_begin(glc_attempt *attempt, const glc_ticket *ticket, bool is_open,
+                           const glc_rules *rules, glc_bench *bench, glc_error *err);
 
 /* Fills the record that starts a waiting attempt running. */
 glc_code glc_attempt_launch(glc_attempt *attempt, const glc_rules *rules, glc_record record,

@@ -19,6 +19,7 @@ void glc_crew_dismiss(glc_crew *crew)
 {
     if (!crew->projector)
         return;
+    glc_patrol_dismiss(&crew->patrol);
     close_slots(crew);
     crew->projector->backend->release(crew->projector);
     crew->projector = NULL;

@@ -2,7 +2,7 @@
 #ifndef GLC_SOLVE_CREW_H
 #define GLC_SOLVE_CREW_H
 
-#include "backend/backend.h"
+#include "solve/scout.h"
 
 /* A number of sets, and their width. */
 typedef struct glc_spread {
@@ -14,6 +14,7 @@ typedef struct glc_crew {
     glc_projector *projector;
     glc_slots **slots;
     glc_spread open, in_use; /* the second is for the batch in hand */
+    glc_patrol patrol;
 } glc_crew;
 
 /* Chooses a device and readies enough slots for `count` instances. Where device=auto wanted a GPU

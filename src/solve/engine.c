@@ -6,6 +6,7 @@ struct engine {
     const glc_run *run;
     const glc_backend *backend;
     glc_slots *slots;
+    glc_scout *scout;
     int width, active;
     glc_attempt *attempts; /* by slot, as are the orders and sums */
     glc_order *orders;
@@ -47,7 +48,7 @@ static glc_code begin(struct engine *engine, int slot, int position, glc_bench *
                       glc_error *err)
 {
     return glc_attempt_begin(&engine->attempts[slot], &engine->tickets[position],
-                             &engine->run->rules, bench, err);
+                             engine->scout != NULL, &engine->run->rules, bench, err);
 }
 
 static glc_code launch(struct engine *engine, int slot, int position, glc_bench *bench,
@@ -112,12 +113,21 @@ static bool retire(struct engine *engine)
     return glc_feed_finish(engine->run->feed, count, engine->tickets);
 }
 
+static int take(struct engine *engine, int wanted)
+{
+    const glc_run *run = engine->run;
+    if (!engine->scout)
+        return glc_feed_take(run->feed, wanted, engine->tickets);
+    return glc_scout_take(engine->scout, &run->outing, &run->benches[omp_get_thread_num()], wanted,
+                          engine->tickets);
+}
+
 /* Goes round again for the instances that end as they begin. False once the run has failed. */
 static bool refill(struct engine *engine)
 {
     while (retire(engine)) {
         int vacant = choose(engine, GLC_VACANT);
-        int count = vacant ? glc_feed_take(engine->run->feed, vacant, engine->tickets) : 0;
+        int count = vacant ? take(engine, vacant) : 0;
         if (count == 0)
             return true;
         for_each(engine, begin, engine->chosen, count);
@@ -210,13 +220,14 @@ static glc_code drive(struct engine *engine, glc_error *err)
     return GLC_OK;
 }
 
-void glc_engine_run(const glc_run *run, glc_slots *slots, int width)
+void glc_engine_run(const glc_run *run, glc_slots *slots, glc_scout *scout, int width)
 {
     glc_error cause;
     glc_pool pool = {0};
     struct engine engine = {.run = run,
                             .backend = run->rules.projector->backend,
                             .slots = slots,
+                            .scout = scout,
                             .width = width,
                             .attempts = GLC_NEW(&pool, glc_attempt, width),
                             .orders = GLC_NEW(&pool, glc_order, width),

@@ -14,6 +14,7 @@ struct flight {
     double newton_work, splitting_work;
     glc_peers *peers; /* until the first lesson is settled; then each goes its own way */
     glc_peers alone;
+    glc_mission mission;
 };
 
 static int64_t instances_left(const struct flight *flight)
@@ -209,7 +210,7 @@ static glc_code factor_for_splitting(struct flight *flight, glc_error *err)
     glc_pilot *pilot = flight->pilot;
     glc_sample sample = {0};
     const bool learns = flight->options->learning != GLC_LEARNING_OFF &&
-                        instances_left(flight) >= repaying_count &&
+                        !flight->mission.predicts && instances_left(flight) >= repaying_count &&
                         !pilot->team.forms->newton->analysis.is_dense;
     GLC_TRY(learn_if(flight, learns && !pilot->guide.lesson, err));
     if (learns)
@@ -236,14 +237,17 @@ static glc_code run_splitting(struct flight *flight, glc_error *err)
     glc_code st = pilot->splitter.is_factored ? GLC_OK : factor_for_splitting(flight, err);
     if (st == GLC_OK)
         st = glc_splitter_ready(&pilot->splitter, &pilot->team, share, facts, err);
+    if (st == GLC_OK)
+        st = glc_splitter_brief(&pilot->splitter, &pilot->team, &flight->mission,
+                                flight->feed->family, err);
     glc_blas_release();
     glc_blas_claim(1);
     GLC_PASS(st);
     facts->setup_seconds += omp_get_wtime() - facts->learning_seconds - start;
-    facts->method = "splitting";
+    facts->method = flight->mission.net ? "network" : "splitting";
     pilot->seen += instances_left(flight);
     flight->feed->end = flight->feed->family->count;
-    glc_splitter_run(&pilot->splitter, &pilot->team, flight->feed);
+    glc_splitter_run(&pilot->splitter, &pilot->team, flight->mission, flight->feed);
     return GLC_OK;
 }
 
@@ -255,8 +259,8 @@ static glc_code fly(struct flight *flight, glc_error *err)
     GLC_PASS(count_work(flight, err));
     if (!pilot->guide.lesson && glc_lesson_fits(&pilot->lesson, pilot->team.forms->presolved))
         GLC_PASS(glc_guide_ready(&pilot->guide, &pilot->lesson, &pilot->team, err));
-    if (may_split &&
-        (options->method == GLC_METHOD_SPLITTING || options->device == GLC_DEVICE_CUDA))
+    if (may_split && (flight->mission.predicts || options->method == GLC_METHOD_SPLITTING ||
+                      options->device == GLC_DEVICE_CUDA))
         return run_splitting(flight, err);
     if (options->method != GLC_METHOD_NEWTON)
         GLC_PASS(run_guided(flight, err));
@@ -268,10 +272,11 @@ static glc_code fly(struct flight *flight, glc_error *err)
     return GLC_OK;
 }
 
-void glc_pilot_run(glc_pilot *pilot, glc_feed *feed, glc_run_facts *facts)
+void glc_pilot_run(glc_pilot *pilot, glc_mission mission, glc_feed *feed, glc_run_facts *facts)
 {
-    struct flight flight = {pilot, pilot->team.options,         feed,
-                            facts, .peers = feed->share->peers, .alone.size = 1};
+    struct flight flight = {
+        pilot,           pilot->team.options, feed, facts, .peers = feed->share->peers,
+        .alone.size = 1, .mission = mission};
     glc_error cause;
     glc_blas_claim(1);
     const glc_code st = fly(&flight, &cause);

@@ -21,7 +21,7 @@ typedef struct glc_pilot {
 } glc_pilot;
 
 /* Empties the feed, to which any failure goes. The team must be gathered. */
-void glc_pilot_run(glc_pilot *pilot, glc_feed *feed, glc_run_facts *facts);
+void glc_pilot_run(glc_pilot *pilot, glc_mission mission, glc_feed *feed, glc_run_facts *facts);
 
 /* Drops all that rests on the shape, but keeps the lesson. */
 void glc_pilot_reset(glc_pilot *pilot);

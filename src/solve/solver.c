@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "backend/plugin.h"
+#include "gnn/trainer.h"
 #include "solve/model.h"
 #include "solve/pilot.h"
 
@@ -18,6 +19,8 @@ struct glc_solver {
     glc_shape shape;
     glc_sense sense; /* of the last batch */
     glc_pilot pilot;
+    glc_net net;
+    const glc_prediction *prediction;
     glc_run_facts facts;
 };
 
@@ -75,6 +78,7 @@ void glc_solver_destroy(glc_solver *solver)
         return;
     glc_pilot_reset(&solver->pilot);
     glc_lesson_release(&solver->pilot.lesson);
+    glc_net_release(&solver->net);
     glc_pool_release(&solver->shape_pool);
     glc_pool_release(&solver->values_pool);
     glc_pool_release(&solver->pool);
@@ -120,6 +124,63 @@ glc_code glc_solver_adopt(glc_solver *solver, glc_family_model *model, glc_error
                              model->simplex_lost && solver->options.method == GLC_METHOD_AUTO};
     *model = former;
     return GLC_OK;
+}
+
+const glc_net *glc_solver_net(const glc_solver *solver)
+{
+    return &solver->net;
+}
+
+void glc_solver_take_net(glc_solver *solver, glc_net *net)
+{
+    glc_splitter_forget_net(&solver->pilot.splitter);
+    glc_net_release(&solver->net);
+    solver->net = *net;
+    *net = (glc_net){0};
+}
+
+glc_code glc_solver_train(glc_solver *solver, glc_family *family, bool has_labels,
+                          glc_training training, glc_peers *peers, glc_error *err)
+{
+    glc_code st = GLC_OK;
+    glc_trainee trainee = {0};
+    glc_course course = {.family = family, .labelled = has_labels ? family->count : 0};
+    GLC_TRY(glc_settle_design(&training, &solver->net, err));
+    GLC_TRY(glc_trainee_init(&trainee, &training, &solver->net, err));
+    GLC_TRY(glc_run_training(
+        &(glc_curriculum){training, &solver->options, peers, &course, 1, .has_labels = has_labels},
+        &trainee, err));
+    glc_solver_take_net(solver, &trainee.best);
+done:
+    glc_net_release(&trainee.best);
+    return st;
+}
+
+void glc_solver_predict_only(glc_solver *solver, const glc_prediction *prediction)
+{
+    solver->prediction = prediction;
+}
+
+static glc_code plan_mission(glc_solver *solver, glc_family *family, glc_peers *peers,
+                             glc_mission *mission, glc_error *err)
+{
+    const glc_prediction *prediction = solver->prediction;
+    *mission = (glc_mission){solver->net.count > 0 ? &solver->net : NULL, prediction != NULL,
+                             prediction ? prediction->steps : 0};
+    if (!prediction)
+        return GLC_OK;
+    if (!mission->net)
+        return GLC_FAIL(err, GLC_BAD_INPUT,
+                        "there is no network to predict with: train one, or load a model file that "
+                        "holds one");
+    if (family->has_own_values)
+        return glc_refuse_own_values(err);
+    if (prediction->finetune == 0)
+        return GLC_OK;
+    glc_training gentle = glc_default_training();
+    gentle.steps = prediction->finetune;
+    gentle.learning_rate /= 2;
+    return glc_solver_train(solver, family, false, gentle, peers, err);
 }
 
 /* Scalings need values, so a pattern takes those of a typical instance. */
@@ -175,7 +236,9 @@ glc_code glc_solve_share(glc_solver *solver, glc_family *family, const glc_share
         return GLC_OK;
     glc_code st = GLC_OK;
     glc_feed feed;
+    glc_mission mission;
     const double start = omp_get_wtime();
+    GLC_TRY(plan_mission(solver, family, share->peers, &mission, err));
     GLC_TRY(gather_team(solver, family, share->peers, err));
     facts->reduced_rows = solver->pilot.team.forms->presolved->a.rows;
     facts->reduced_cols = solver->pilot.team.forms->presolved->a.cols;
@@ -183,7 +246,7 @@ glc_code glc_solve_share(glc_solver *solver, glc_family *family, const glc_share
     glc_feed_open(&feed, family, share, sink, progress);
     feed.stop = solver->options.stop;
     feed.seconds_each = facts->setup_seconds / (double)family->count;
-    glc_pilot_run(&solver->pilot, &feed, facts);
+    glc_pilot_run(&solver->pilot, mission, &feed, facts);
     facts->solving_seconds =
         omp_get_wtime() - start - facts->setup_seconds - facts->learning_seconds;
     st = glc_feed_close(&feed, err);

@@ -3,6 +3,7 @@
 #define GLC_SOLVE_SOLVER_H
 
 #include "base/options.h"
+#include "gnn/training.h"
 #include "lp/family.h"
 #include "solve/sample.h"
 #include "sparse/pattern.h"
@@ -16,6 +17,21 @@ const glc_options *glc_solver_options(const glc_solver *solver);
 
 /* NULL unless the solver was created from a pattern. */
 const glc_pattern *glc_solver_pattern(const glc_solver *solver);
+
+/* {0} unless it has loaded or trained one. */
+const glc_net *glc_solver_net(const glc_solver *solver);
+
+/* Replaces its network by one that it takes over, leaving that {0}. */
+void glc_solver_take_net(glc_solver *solver, glc_net *net);
+
+/* Collective. Trains its network, or a new one, on a family that has its matrix. Any labels are the
+ * family's starts. On failure the solver is as it was. */
+glc_code glc_solver_train(glc_solver *solver, glc_family *family, bool has_labels,
+                          glc_training training, glc_peers *peers, glc_error *err);
+
+/* Until this is called with NULL, an instance gets the network's guess and a check, and no more. It
+ * borrows the settings. */
+void glc_solver_predict_only(glc_solver *solver, const glc_prediction *prediction);
 
 /* Told how many instances have ended, after every few steps: often, and one call at a time. */
 typedef struct glc_progress {
@@ -52,7 +68,8 @@ typedef struct glc_learning_facts {
 
 /* How the last call ran. */
 typedef struct glc_run_facts {
-    const char *method; /* that the last instances began with: "splitting", "simplex" or "Newton" */
+    const char *method; /* that the last instances began with: "network", "splitting", "simplex" or
+                           "Newton" */
     int threads;
     int32_t reduced_rows, reduced_cols;
     glc_learning_facts learning;

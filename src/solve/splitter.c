@@ -44,6 +44,24 @@ glc_code glc_splitter_ready(glc_splitter *splitter, const glc_team *team, int64_
     return GLC_OK;
 }
 
+glc_code glc_splitter_brief(glc_splitter *splitter, const glc_team *team, glc_mission *mission,
+                            glc_family *family, glc_error *err)
+{
+    glc_crew *crew = &splitter->crew;
+    if (family->has_starts && !mission->predicts)
+        mission->net = NULL;
+    if (!mission->net)
+        return GLC_OK;
+    return glc_patrol_ready(&crew->patrol, mission->net, &splitter->stance.standard,
+                            crew->projector, team->options, crew->in_use.engines,
+                            crew->in_use.width, err);
+}
+
+void glc_splitter_forget_net(glc_splitter *splitter)
+{
+    glc_patrol_dismiss(&splitter->crew.patrol);
+}
+
 /* An instance is handed on once its steps have cost twice what the Newton finish would, so it never
  * costs much more than the better of the two. A GPU's steps count as the host time that they take.
  */
@@ -82,17 +100,20 @@ double glc_splitting_work(const glc_newton_plan *newton, double tolerance)
     return scale * sparse_steps * (work_per_entry * (double)entries + w->rows + w->cols);
 }
 
-void glc_splitter_run(glc_splitter *splitter, const glc_team *team, glc_feed *feed)
+void glc_splitter_run(glc_splitter *splitter, const glc_team *team, glc_mission mission,
+                      glc_feed *feed)
 {
     const glc_crew *crew = &splitter->crew;
     const int threads = glc_crew_threads(crew, team->options);
     const glc_run run = {.rules = rules_of(splitter, team),
                          .feed = feed,
+                         .outing = {mission, team->options, feed, crew->in_use.width},
                          .benches = team->benches,
                          .has_helpers = threads > crew->in_use.engines};
 #pragma omp parallel for schedule(static, 1) num_threads(threads)
     for (int i = 0; i < crew->in_use.engines; i++)
-        glc_engine_run(&run, crew->slots[i], crew->in_use.width);
+        glc_engine_run(&run, crew->slots[i], mission.net ? &crew->patrol.scouts[i] : NULL,
+                       crew->in_use.width);
 }
 
 void glc_splitter_release(glc_splitter *splitter)

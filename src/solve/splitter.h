@@ -3,7 +3,7 @@
 #define GLC_SOLVE_SPLITTER_H
 
 #include "solve/crew.h"
-#include "solve/feed.h"
+#include "solve/scout.h"
 #include "solve/stance.h"
 
 /* Starts as {0}. It is kept from batch to batch. */
@@ -26,11 +26,19 @@ glc_code glc_splitter_factor(glc_splitter *splitter, const glc_team *team, const
 glc_code glc_splitter_ready(glc_splitter *splitter, const glc_team *team, int64_t count,
                             glc_run_facts *facts, glc_error *err);
 
+/* Readies the network on that device, or takes it out of the mission if it would not pay. */
+glc_code glc_splitter_brief(glc_splitter *splitter, const glc_team *team, glc_mission *mission,
+                            glc_family *family, glc_error *err);
+
+/* Drops all that rests on the solver's network. */
+void glc_splitter_forget_net(glc_splitter *splitter);
+
 /* A guess at the counted work of one instance among many, before anything is factored. */
 double glc_splitting_work(const glc_newton_plan *newton, double tolerance);
 
 /* Empties the feed, to which any failure goes. */
-void glc_splitter_run(glc_splitter *splitter, const glc_team *team, glc_feed *feed);
+void glc_splitter_run(glc_splitter *splitter, const glc_team *team, glc_mission mission,
+                      glc_feed *feed);
 
 void glc_splitter_release(glc_splitter *splitter);
 

@@ -13,8 +13,10 @@ exit_status convert_command(int argc, char **argv, glc_error *err);
 exit_status info_command(int argc, char **argv, glc_error *err);
 exit_status report_command(int argc, char **argv, glc_error *err);
 
-/* The one command that all ranks work on. Others run on rank 0 alone. With EXIT_STOPPED, too, main
+/* The commands that all ranks work on. Others run on rank 0 alone. With EXIT_STOPPED, too, main
  * prints `err`. */
 exit_status solve_command(glc_ranks *ranks, int argc, char **argv, glc_error *err);
+exit_status train_command(glc_ranks *ranks, int argc, char **argv, glc_error *err);
+exit_status predict_command(glc_ranks *ranks, int argc, char **argv, glc_error *err);
 
 #endif

@@ -6,6 +6,7 @@
 #include "io/catalogue.h"
 #include "io/hdf5/kind.h"
 #include "io/hdf5/model_reader.h"
+#include "network.h"
 #include "summary.h"
 
 static const usage info_usage = {"info", "[FILE]",
@@ -181,6 +182,10 @@ static glc_code describe_models(const char *path, bool json, glc_error *err)
     glc_model_file file = {0};
     json_t *families = json_array();
     GLC_TRY(glc_model_file_open(path, &file, err));
+    if (!json && file.net.count > 0) {
+        printf("A trained network, for any matrix\n");
+        print_network(&file.net);
+    }
     for (int k = 0; st == GLC_OK && k < file.count; k++) {
         glc_family_model model = {0};
         st = glc_model_read(&file, &file.label[k], &model, err);
@@ -191,7 +196,8 @@ static glc_code describe_models(const char *path, bool json, glc_error *err)
         glc_family_model_release(&model);
     }
     if (st == GLC_OK && json)
-        st = print_json(json_pack("{sO}", "families", families), err);
+        st = print_json(
+            json_pack("{sO so}", "families", families, "network", network_json(&file.net)), err);
     else if (file.count == 0)
         printf("%s: a model file with no families\n", path);
 done:

@@ -20,7 +20,8 @@ typedef struct task {
 
 typedef struct job {
     glc_ranks *ranks;
-    glc_options options; /* with the number of threads filled in */
+    glc_options options;              /* with the number of threads filled in */
+    const glc_prediction *prediction; /* NULL for `solve` */
     glc_catalogue inputs;
     glc_results_file *starts; /* NULL without --start */
     models models;

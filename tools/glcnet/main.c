@@ -15,13 +15,18 @@
 static const struct command {
     const char *name, *summary;
     exit_status (*run)(int argc, char **argv, glc_error *err);
+    exit_status (*run_together)(glc_ranks *ranks, int argc, char **argv, glc_error *err);
 } commands[] = {
-    {"generate", "Make a batch of a benchmark family, or from a model", generate_command},
-    {"solve", "Solve every instance of batch files and models", NULL},
-    {"check", "Recheck the proofs in a results file against its inputs", check_command},
-    {"convert", "Convert between batch files, MPS and LP, or results to CSV", convert_command},
-    {"info", "Say what a file holds, or describe the build and the devices", info_command},
-    {"report", "Write an HTML page about a results or model file", report_command},
+    {"generate", "Make a batch of a benchmark family, or from a model", .run = generate_command},
+    {"solve", "Solve every instance of batch files and models", .run_together = solve_command},
+    {"check", "Recheck the proofs in a results file against its inputs", .run = check_command},
+    {"train", "Train a network on instances", .run_together = train_command},
+    {"predict", "Guess answers with a trained network, in a fixed time",
+     .run_together = predict_command},
+    {"convert", "Convert between batch files, MPS and LP, or results to CSV",
+     .run = convert_command},
+    {"info", "Say what a file holds, or describe the build and the devices", .run = info_command},
+    {"report", "Write an HTML page about a results or model file", .run = report_command},
     {0},
 };
 
@@ -87,8 +92,9 @@ static exit_status run_on_ranks(int argc, char **argv, glc_error *err)
 {
     if (ranks.peers.rank > 0)
         dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
-    if (argc > 0 && strcmp(argv[0], "solve") == 0)
-        return solve_command(&ranks, argc, argv, err);
+    for (const struct command *command = commands; argc > 0 && command->name; command++)
+        if (command->run_together && strcmp(argv[0], command->name) == 0)
+            return command->run_together(&ranks, argc, argv, err);
     hold_stop_signals(false);
     return ranks.peers.rank == 0 ? run(argc, argv, err) : EXIT_DONE;
 }

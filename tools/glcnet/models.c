@@ -41,7 +41,7 @@ glc_code models_vet(models *m, const glc_input *input, const char **name, glc_er
 
 glc_code models_check_use(const models *m, glc_input *example, bool is_alone, glc_error *err)
 {
-    bool is_used = !m->load_path;
+    bool is_used = !m->load_path || m->file.net.count > 0;
     for (int k = 0; k < m->file.count; k++)
         is_used |= m->used[k];
     if (is_used)
@@ -75,7 +75,10 @@ glc_code models_begin_saving(models *m, const glc_inputs *inputs, const glc_sour
 glc_code models_load(models *m, const glc_input *input, glc_solver *solver, glc_error *err)
 {
     const glc_model_label *label = label_for(m, input);
-    return label ? glc_model_load(&m->file, label, solver, err) : GLC_OK;
+    glc_net net = {0};
+    const glc_code st = m->file.net.count > 0 ? glc_net_copy(&m->file.net, &net, err) : GLC_OK;
+    glc_solver_take_net(solver, &net);
+    return st == GLC_OK && label ? glc_model_load(&m->file, label, solver, err) : st;
 }
 
 glc_code models_save(const models *m, const glc_input *input, const glc_solver *solver,

@@ -51,8 +51,8 @@ static void draw_if_due(progress *p)
                  spell((double)(p->total - done) / rate).text);
     else
         snprintf(pace, sizeof pace, " after %s", spell(floor(elapsed)).text);
-    fprintf(stderr, "%s%" PRId64 " of %" PRId64 " done%s%s", p->on_terminal ? "\r" : "", done,
-            p->total, pace, p->on_terminal ? "\033[K" : "\n");
+    fprintf(stderr, "%s%" PRId64 " of %" PRId64 " done%s%s%s", p->on_terminal ? "\r" : "", done,
+            p->total, pace, p->remark, p->on_terminal ? "\033[K" : "\n");
 }
 
 void progress_advance(void *meter, int64_t more)

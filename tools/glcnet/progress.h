@@ -11,6 +11,7 @@ typedef struct progress {
     int64_t resumed; /* of those done, by earlier runs */
     double start, due;
     bool on_terminal, drawn;
+    char remark[48]; /* ends the line */
 } progress;
 
 progress progress_start(int64_t total, int64_t resumed);

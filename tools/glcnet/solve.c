@@ -1,58 +1,17 @@
-/* glcnet solve: checks the inputs, opens the outputs, and closes them after the work. */
+/* glcnet solve and predict: checks the inputs, opens the outputs, and closes them after the work.
+ */
 #include <inttypes.h>
-#include <limits.h>
 #include <omp.h>
 
-#include "arguments.h"
 #include "commands.h"
 #include "gather.h"
 #include "io/starts.h"
 #include "output.h"
+#include "request.h"
 #include "schedule.h"
-
-enum { STORE_FLOAT64, STORE_FLOAT32 };
-
-typedef struct request {
-    const char *output, *keep_x, *keep_y, *start, *model, *save_model, *scenarios;
-    int store;
-    double save_every;
-    bool json;
-    glc_options options;
-} request;
-
-#define FIELD(name) offsetof(request, name)
-
-static const glc_setting file_settings[] = {
-    {GLC_OUTPUT_SETTING, GLC_SETTING_TEXT, FIELD(output), "FILE", NULL, 0, 0,
-     "The results file; without it, only the summary is printed"},
-    {"start", GLC_SETTING_TEXT, FIELD(start), "FILE", NULL, 0, 0,
-     "Earlier results to start from, matched by family and index"},
-    {"model", GLC_SETTING_TEXT, FIELD(model), "FILE", NULL, 0, 0,
-     "A model file from --save-model, to start at full speed without learning"},
-    {"save-model", GLC_SETTING_TEXT, FIELD(save_model), "FILE", NULL, 0, 0,
-     "Where to save what is learned; --learning then defaults to full"},
-    {"keep-x", GLC_SETTING_TEXT, FIELD(keep_x), "WHICH", "all", 0, 0,
-     "The entries of x to store: all, none, or a list like flow*,cost,0:10"},
-    {"keep-y", GLC_SETTING_TEXT, FIELD(keep_y), "WHICH", "all", 0, 0,
-     "The entries of y to store, in the same way"},
-    {"store", GLC_SETTING_CHOICE, FIELD(store), "float64|float32", "float64", 0, 0,
-     "The type in which x and y are stored"},
-    {0}};
-
-/* Apart from the others, since it is no part of what is recorded or of a job's identity. */
-static const glc_setting saving_settings[] = {
-    {"save-every", GLC_SETTING_REAL, FIELD(save_every), "SECONDS", "2", 0.001, 1e6,
-     "How often finished work is made safe on the disk, for a later run to carry on from"},
-    {0}};
-
-static const usage solve_usage = {"solve", "INPUT...",
-                                  "Solves every instance of batch files (.h5) and models (.mps, "
-                                  ".lp), and proves each answer.",
-                                  1, INT_MAX};
 
 typedef struct command {
     request request;
-    glc_settings recorded[4];
     glc_identity identity;
     job job;
     glc_results_file starts;
@@ -165,6 +124,9 @@ static glc_code open_inputs(command *c, operands paths, glc_error *err)
     j->models = (models){.load_path = c->request.model,
                          .save_path = is_first_rank(j) ? c->request.save_model : NULL};
     GLC_PASS(models_open(&j->models, err));
+    if (j->prediction && j->models.file.net.count == 0)
+        return GLC_FAIL(err, GLC_BAD_INPUT, "%s holds no network; 'glcnet train' makes one",
+                        c->request.model);
     j->inputs = (glc_catalogue){.threads = (int)j->options.threads,
                                 .scenarios = c->request.scenarios,
                                 .vet = vet_input,
@@ -203,19 +165,22 @@ done:
 static glc_code open_outputs(command *c, glc_error *err)
 {
     job *j = &c->job;
-    const glc_provenance record = {solve_usage.command, c->recorded};
+    const glc_provenance *record = &c->request.record;
+    const glc_net *net = &j->models.file.net;
     const glc_inputs *inputs = &j->inputs.list;
     glc_peers *peers = &j->ranks->peers;
     GLC_PASS(glc_identify_families(peers, inputs, &c->identity, err));
     if (is_first_rank(j))
-        GLC_PASS(aim_outputs(c, &record, err));
+        GLC_PASS(aim_outputs(c, record, err));
     if (!j->store)
         return GLC_OK;
     GLC_PASS(
         glc_identify_content(peers, j->inputs.threads, &stop_asked, inputs, &c->identity, err));
+    if (net->count > 0)
+        glc_digest_add(&c->identity.inputs, net->weights, sizeof(double) * (size_t)net->count);
     j->store->count = inputs->count;
     j->store->layout = c->layouts;
-    return glc_store_open(j->store, &record, c->identity, err);
+    return glc_store_open(j->store, record, c->identity, err);
 }
 
 /* `solved` is a concluded outcome, and so is what this returns. */
@@ -293,27 +258,12 @@ static glc_code work(command *c, operands paths, glc_error *err)
 
 /* The command */
 
-static glc_code settle_learning(request *r, bool is_chosen, glc_error *err)
-{
-    if (r->save_model && r->options.learning == GLC_LEARNING_OFF)
-        return GLC_FAIL(err, GLC_BAD_INPUT, "--save-model has nothing to save with --learning off");
-    if (r->save_model && !is_chosen)
-        r->options.learning = GLC_LEARNING_FULL;
-    return GLC_OK;
-}
-
-static glc_code read_request(command *c, int argc, char **argv, operands *paths, glc_error *err)
+static glc_code set_up(command *c, int argc, char **argv, operands *paths, glc_error *err)
 {
     request *r = &c->request;
     job *j = &c->job;
-    const glc_settings files = c->recorded[0] = (glc_settings){file_settings, r};
-    const glc_settings solver = c->recorded[1] = (glc_settings){glc_option_table, &r->options};
-    const glc_settings table = c->recorded[2] = (glc_settings){glc_scenarios_flag, &r->scenarios};
-    const glc_settings all[] = {files, table, {saving_settings, r}, solver, {json_flag, &r->json},
-                                {0}};
-    const bool chose_learning = has_flag(argc, argv, "learning");
-    GLC_PASS(parse_arguments(&solve_usage, all, argc, argv, paths, err));
-    GLC_PASS(settle_learning(r, chose_learning, err));
+    GLC_PASS(read_request(r, argc, argv, paths, err));
+    j->prediction = r->predicts ? &r->prediction : NULL;
     j->summary.tolerance = r->options.tolerance;
     j->summary.model = r->model;
     j->options = r->options;
@@ -326,7 +276,7 @@ static glc_code read_request(command *c, int argc, char **argv, operands *paths,
                                .save_seconds = r->save_every,
                                .stop = &stop_asked};
     }
-    return glc_identify_options(&j->ranks->peers, c->recorded, r->output, &c->identity, err);
+    return glc_identify_options(&j->ranks->peers, r->recorded, r->output, &c->identity, err);
 }
 
 static glc_code say_what_was_done(command *c, glc_error *err)
@@ -355,12 +305,14 @@ static exit_status explain_end(const command *c, glc_code st, glc_error *err)
     return st == GLC_STOPPED ? EXIT_STOPPED : EXIT_ERROR;
 }
 
-exit_status solve_command(glc_ranks *ranks, int argc, char **argv, glc_error *err)
+static exit_status run_job(bool predicts, glc_ranks *ranks, int argc, char **argv, glc_error *err)
 {
-    command c = {.start = omp_get_wtime(), .job = {.ranks = ranks, .summary.totals = EMPTY_TALLY}};
+    command c = {.request.predicts = predicts,
+                 .start = omp_get_wtime(),
+                 .job = {.ranks = ranks, .summary.totals = EMPTY_TALLY}};
     job *j = &c.job;
     operands paths;
-    glc_code st = glc_conclude(&ranks->peers, read_request(&c, argc, argv, &paths, err), err);
+    glc_code st = glc_conclude(&ranks->peers, set_up(&c, argc, argv, &paths, err), err);
     hold_stop_signals(false);
     if (st == GLC_OK)
         st = close_outputs(&c, glc_conclude(&ranks->peers, work(&c, paths, err), err), err);
@@ -373,5 +325,15 @@ exit_status solve_command(glc_ranks *ranks, int argc, char **argv, glc_error *er
     glc_pool_release(&j->pool);
     if (st != GLC_OK)
         return explain_end(&c, st, err);
-    return all_proven(&j->summary.totals) ? EXIT_DONE : EXIT_NOT_PROVEN;
+    return predicts || all_proven(&j->summary.totals) ? EXIT_DONE : EXIT_NOT_PROVEN;
+}
+
+exit_status solve_command(glc_ranks *ranks, int argc, char **argv, glc_error *err)
+{
+    return run_job(false, ranks, argc, argv, err);
+}
+
+exit_status predict_command(glc_ranks *ranks, int argc, char **argv, glc_error *err)
+{
+    return run_job(true, ranks, argc, argv, err);
 }

@@ -55,6 +55,7 @@ static glc_code make_solver(job *j, const task *t, const glc_options *options, g
     if (j->starts)
         GLC_PASS(glc_starts_attach(j->starts, t->input, err));
     GLC_PASS(glc_solver_borrow(&t->input->family->a, options, solver, err));
+    glc_solver_predict_only(*solver, j->prediction);
     return models_load(&j->models, t->input, *solver, err);
 }
 

@@ -16,10 +16,30 @@
     X(SUM, sum, 1, 0, 0, 1)                     \
     X(SCALE, scale, 1, 1, 1, 0)
 
-#define GLC_DIFFERENTIABLE_FORMULAS(X) GLC_GENERAL_FORMULAS(X)
+#define GLC_NET_FORMULAS(X)                   \
+    X(RESIDUAL, residual, 4, 1, 1, 1)         \
+    X(SIZE, size, 1, 0, 2, 0)                 \
+    X(FEATURES, features, 7, 2, 6, 0)         \
+    X(PROPOSE, propose, 4, 1, 1, 2)           \
+    X(PACE, pace, 4, 0, 3, 0)                 \
+    X(ADVANCE, advance, 6, 4, 4, 0)           \
+    X(ANSWER, answer, 8, 2, 2, 0)             \
+    X(ENFORCE, enforce, 5, 0, 1, 0)           \
+    X(RESTART, restart, 5, 1, 2, 0)           \
+    X(REFINE, refine, 6, 1, 2, 0)             \
+    X(SETTLE, settle, 7, 1, 2, 0)             \
+    X(BALANCE, balance, 3, 0, 1, 0)           \
+    X(JUDGE_ROW, judge_row, 5, 0, 1, 3)       \
+    X(JUDGE_COLUMN, judge_column, 6, 0, 0, 4) \
+    X(LOG_ERROR, log_error, 8, 0, 1, 0)       \
+    X(DISTANCE, distance, 2, 0, 0, 1)         \
+    X(LOG_DISTANCE, log_distance, 2, 0, 1, 0)
 
-#define GLC_FORMULAS(X)            \
-    GLC_DIFFERENTIABLE_FORMULAS(X) \
+#define GLC_DIFFERENTIABLE_FORMULAS(X) GLC_GENERAL_FORMULAS(X) GLC_NET_FORMULAS(X)
+
+#define GLC_FORMULAS(X)               \
+    GLC_DIFFERENTIABLE_FORMULAS(X)    \
+    X(DESCRIBE, describe, 4, 0, 4, 0) \
     X(ADAM, adam, 4, 0, 3, 0)
 
 #define GLC_FORMULA_NAME(name, function, planes, scalars, outs, sums) GLC_##name##_FORMULA,

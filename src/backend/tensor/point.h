@@ -3,8 +3,9 @@
 #ifndef GLC_BACKEND_TENSOR_POINT_H
 #define GLC_BACKEND_TENSOR_POINT_H
 
-#include "backend/tensor/general.h"
+#include "backend/tensor/losses.h"
 #include "backend/tensor/map.h"
+#include "backend/tensor/refinement.h"
 
 /* A call's arguments, in its precision. */
 typedef struct glc_operands {

@@ -6,4 +6,4 @@ target_sources(glc_io PRIVATE
   annotations.c history.c
   array.c attribute.c batch_reader.c batch_writer.c file.c group.c kind.c labels.c library.c matrix_reader.c
   model_format.c model_reader.c model_writer.c
-  names.c part_reader.c results_frame.c results_reader.c row_reader.c storage.c)
+  names.c net_file.c part_reader.c results_frame.c results_reader.c row_reader.c storage.c)

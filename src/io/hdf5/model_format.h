@@ -7,6 +7,8 @@
 #include "solve/model.h"
 
 /* The groups: families/NAME/shape, families/NAME/lesson and families/NAME/lesson/regimes/0, ... */
+#define GLC_NETWORK_GROUP "network"
+#define GLC_CHECKPOINT_GROUP "checkpoint"
 #define GLC_FAMILIES_GROUP "families"
 #define GLC_SHAPE_GROUP "shape"
 #define GLC_LESSON_GROUP "lesson"

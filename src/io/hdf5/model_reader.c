@@ -9,6 +9,7 @@
 #include "io/hdf5/file.h"
 #include "io/hdf5/kind.h"
 #include "io/hdf5/model_format.h"
+#include "io/hdf5/net_file.h"
 
 /* A group, with the way to it for messages. */
 #define LOCAL_BRANCH __attribute__((cleanup(close_branch))) struct branch
@@ -97,6 +98,7 @@ static glc_code open_root(glc_model_file *file, glc_error *err)
                         glc_group_has(&root, "A")
                             ? "a batch file, not a model file"
                             : "not a model file: its attribute 'format' is not " GLC_MODEL_FORMAT);
+    GLC_PASS(glc_net_read(file, err));
     return glc_group_has(&root, GLC_FAMILIES_GROUP) ? read_labels(file, err) : GLC_OK;
 }
 
@@ -117,6 +119,7 @@ void glc_model_file_release(glc_model_file *file)
         GLC_H5_TURN;
         glc_h5_close(&file->handle);
     }
+    glc_net_release(&file->net);
     glc_sources_release(&file->sources);
     glc_pool_release(&file->pool);
     *file = (glc_model_file){0};

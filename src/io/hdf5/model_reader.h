@@ -2,6 +2,7 @@
 #ifndef GLC_IO_HDF5_MODEL_READER_H
 #define GLC_IO_HDF5_MODEL_READER_H
 
+#include "gnn/net.h"
 #include "io/model_label.h"
 #include "io/sources.h"
 #include "solve/model.h"
@@ -12,6 +13,7 @@ typedef struct glc_model_file {
     int64_t handle;
     int count;
     glc_model_label *label; /* of each family, by name */
+    glc_net net;            /* {0} if it has none */
     glc_sources sources;    /* the file, and any that it links to */
     glc_pool pool;
 } glc_model_file;

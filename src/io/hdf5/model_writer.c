@@ -8,7 +8,7 @@
 #include "io/hdf5/file.h"
 #include "io/hdf5/model_format.h"
 
-static glc_code make_group(hid_t parent, const char *name, hid_t *group, glc_error *err)
+glc_code glc_model_group_create(hid_t parent, const char *name, hid_t *group, glc_error *err)
 {
     GLC_H5_LOCAL creation = H5Pcreate(H5P_GROUP_CREATE);
     H5Pset_obj_track_times(creation, false);
@@ -22,14 +22,14 @@ glc_code glc_model_writer_create(const char *path, const glc_provenance *record,
     GLC_H5_TURN;
     writer->path = path;
     GLC_PASS(glc_file_create_in_memory(path, GLC_MODEL_FORMAT, record, &writer->file, err));
-    return make_group(writer->file, GLC_FAMILIES_GROUP, &writer->families, err);
+    return glc_model_group_create(writer->file, GLC_FAMILIES_GROUP, &writer->families, err);
 }
 
 glc_code glc_model_writer_expect(const glc_model_writer *writer, const char *name, glc_error *err)
 {
     GLC_H5_TURN;
     GLC_H5_LOCAL group = 0;
-    return make_group(writer->families, name, &group, err);
+    return glc_model_group_create(writer->families, name, &group, err);
 }
 
 static glc_code copy_if_absent(hid_t from, hid_t to, const char *name, glc_error *err)
@@ -49,9 +49,10 @@ glc_code glc_model_writer_inherit(const glc_model_writer *writer, const glc_mode
     glc_members root;
     glc_code st = glc_group_list(&(glc_group){.id = older->handle}, &pool, &root, err);
     for (int k = 0; st == GLC_OK && k < root.count; k++)
-        st = copy_if_absent(older->handle, writer->file, root.name[k], err);
+        if (strcmp(root.name[k], GLC_CHECKPOINT_GROUP) != 0)
+            st = copy_if_absent(older->handle, writer->file, root.name[k], err);
     for (int k = 0; st == GLC_OK && k < older->count; k++)
-        if (!superseded[k])
+        if (!superseded || !superseded[k])
             st = copy_if_absent(families, writer->families, older->label[k].name, err);
     glc_pool_release(&pool);
     return st;
@@ -90,7 +91,7 @@ static glc_code write_field(const struct writing *writing, hid_t group,
 static glc_code write_group(const struct writing *writing, hid_t parent, const char *name,
                             const glc_model_field *fields, int regime, hid_t *group, glc_error *err)
 {
-    GLC_PASS(make_group(parent, name, group, err));
+    GLC_PASS(glc_model_group_create(parent, name, group, err));
     for (const glc_model_field *field = fields; field->name; field++)
         GLC_PASS(write_field(writing, *group, field, regime, err));
     return GLC_OK;
@@ -101,7 +102,7 @@ static glc_code write_lesson(const struct writing *writing, hid_t family, glc_er
     GLC_H5_LOCAL lesson = 0;
     GLC_H5_LOCAL regimes = 0;
     GLC_PASS(write_group(writing, family, GLC_LESSON_GROUP, glc_lesson_fields, 0, &lesson, err));
-    GLC_PASS(make_group(lesson, GLC_REGIMES_GROUP, &regimes, err));
+    GLC_PASS(glc_model_group_create(lesson, GLC_REGIMES_GROUP, &regimes, err));
     for (int r = 0; r < writing->model.lesson.sorter.regimes; r++) {
         GLC_H5_LOCAL regime = 0;
         char name[16];

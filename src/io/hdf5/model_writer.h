@@ -15,11 +15,14 @@ typedef struct glc_model_writer {
 glc_code glc_model_writer_create(const char *path, const glc_provenance *record,
                                  glc_model_writer *writer, glc_error *err);
 
+glc_code glc_model_group_create(int64_t parent, const char *name, int64_t *group, glc_error *err);
+
 /* Makes the group that a family of this name is later written to. */
 glc_code glc_model_writer_expect(const glc_model_writer *writer, const char *name, glc_error *err);
 
-/* Copies from an older file whatever lies beside its families, and each family that is neither
- * `superseded`, by its position, nor expected under the same name. */
+/* Copies from an older file whatever lies beside its families but a checkpoint, and each family
+ * that is neither `superseded`, by its position, nor expected under the same name. `superseded` may
+ * be NULL. */
 glc_code glc_model_writer_inherit(const glc_model_writer *writer, const glc_model_file *older,
                                   const bool *superseded, glc_error *err);
 

@@ -1,0 +1,70 @@
+#include "gnn/net.h"
+
+#include <string.h>
+
+#include "gnn/architectures.h"
+
+glc_design glc_complete_design(glc_design design)
+{
+    const bool is_projected = design.architecture == GLC_PROJECTED;
+    if (design.width == 0)
+        design.width = is_projected ? 12 : 16;
+    if (design.rounds == 0)
+        design.rounds = is_projected ? 12 : 2;
+    return design;
+}
+
+static int64_t lay(glc_design design, double *values, uint64_t seed)
+{
+    glc_blueprint blueprint = {0, values, glc_random_start(seed, UINT64_MAX)};
+    (design.architecture == GLC_PROJECTED ? glc_lay_rounds : glc_lay_bipartite)(&blueprint, design);
+    return blueprint.count;
+}
+
+int64_t glc_count_weights(glc_design design)
+{
+    return lay(design, NULL, 0);
+}
+
+int64_t glc_count_projections(glc_design design)
+{
+    return design.architecture == GLC_PROJECTED ? design.rounds : 1;
+}
+
+glc_code glc_net_draw(glc_design design, uint64_t seed, glc_net *net, glc_error *err)
+{
+    net->design = design;
+    net->count = glc_count_weights(design);
+    net->weights = GLC_NEW(&net->pool, double, net->count);
+    lay(design, net->weights, seed);
+    return glc_pool_status(&net->pool, err);
+}
+
+glc_code glc_net_copy(const glc_net *from, glc_net *net, glc_error *err)
+{
+    const int64_t entries = from->history_rows * GLC_HISTORY_COLUMNS;
+    *net = *from;
+    net->pool = (glc_pool){0};
+    net->weights = GLC_NEW(&net->pool, double, net->count);
+    net->history = GLC_NEW(&net->pool, double, entries);
+    GLC_PASS(glc_pool_status(&net->pool, err));
+    memcpy(net->weights, from->weights, sizeof(double) * (size_t)net->count);
+    if (entries > 0)
+        memcpy(net->history, from->history, sizeof(double) * (size_t)entries);
+    return GLC_OK;
+}
+
+void glc_net_release(glc_net *net)
+{
+    glc_pool_release(&net->pool);
+    *net = (glc_net){0};
+}
+
+glc_guess glc_net_run(glc_tape *tape, glc_design design, const glc_weights *weights,
+                      const glc_lp_group *group, int64_t steps)
+{
+    const glc_guess guess = design.architecture == GLC_PROJECTED
+                                ? glc_run_rounds(tape, design, weights, group)
+                                : glc_run_bipartite(tape, design, weights, group);
+    return steps > 0 ? glc_refine(tape, group, guess, steps) : guess;
+}
