@@ -17,3 +17,6 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_kernels(avx2 -mavx2 -mfma)
   add_kernels(avx512 -mavx512f -mfma -mprefer-vector-width=512)
 endif()
+if(GLC_SANITIZE) # fully checked and optimised, each copy would take half a minute to compile
+  set_source_files_properties(tensor_kernels.c PROPERTIES COMPILE_OPTIONS "-O1;-fno-sanitize=undefined")
+endif()

@@ -36,17 +36,17 @@ GLC_INLINE void glc_gather(real *const *from, int planes, int others, int64_t at
         to[k] = from[k][k < planes ? at : lane];
 }
 
+typedef void glc_forward_function(const real *in, const real *k, real *out);
+typedef void glc_back_function(const real *in, const real *k, const real *d, real *back);
+
 /* Writes the output planes, and adds sum k to sums[k * stride]. */
-GLC_INLINE void glc_map_point(glc_formula formula, const glc_operands *operands, int64_t at,
-                              int64_t lane, real *sums, int64_t stride)
+GLC_INLINE void glc_run_point(glc_forward_function *forward, glc_signature signature,
+                              const glc_operands *operands, int64_t at, int64_t lane, real *sums,
+                              int64_t stride)
 {
-    const glc_signature signature = glc_signature_of(formula);
     real in[GLC_MOST_OPERANDS], out[GLC_MOST_OPERANDS];
     glc_gather(operands->in, signature.planes, signature.scalars, at, lane, in);
-#define GLC_RUN_FORWARD(name, function, ...) \
-    if (formula == GLC_##name##_FORMULA)     \
-        glc_##function##_forward(in, operands->constant, out);
-    GLC_FORMULAS(GLC_RUN_FORWARD)
+    forward(in, operands->constant, out);
     GLC_UNROLLED
     for (int k = 0; k < signature.outs; k++)
         operands->out[k][at] = out[k];
@@ -56,10 +56,10 @@ GLC_INLINE void glc_map_point(glc_formula formula, const glc_operands *operands,
 }
 
 /* Sets the gradient of plane k in gradients[k * stride], and adds that of each scalar there. */
-GLC_INLINE void glc_map_point_back(glc_formula formula, const glc_operands *operands, int64_t at,
-                                   int64_t lane, real *gradients, int64_t stride)
+GLC_INLINE void glc_run_point_back(glc_back_function *run_back, glc_signature signature,
+                                   const glc_operands *operands, int64_t at, int64_t lane,
+                                   real *gradients, int64_t stride)
 {
-    const glc_signature signature = glc_signature_of(formula);
     const int inputs = signature.planes + signature.scalars;
     real in[GLC_MOST_OPERANDS], d[GLC_MOST_OPERANDS], back[GLC_MOST_OPERANDS];
     glc_gather(operands->in, signature.planes, signature.scalars, at, lane, in);
@@ -67,10 +67,7 @@ GLC_INLINE void glc_map_point_back(glc_formula formula, const glc_operands *oper
     GLC_UNROLLED
     for (int k = 0; k < inputs; k++)
         back[k] = 0;
-#define GLC_RUN_BACK(name, function, ...) \
-    if (formula == GLC_##name##_FORMULA)  \
-        glc_##function##_back(in, operands->constant, d, back);
-    GLC_DIFFERENTIABLE_FORMULAS(GLC_RUN_BACK)
+    run_back(in, operands->constant, d, back);
     GLC_UNROLLED
     for (int k = 0; k < inputs; k++)
         gradients[k * stride] = k < signature.planes ? back[k] : gradients[k * stride] + back[k];

@@ -9,11 +9,11 @@
 GLC_INLINE real glc_clip_back(real value, real lower, real upper, real d, real *lower_back,
                               real *upper_back)
 {
-    const bool is_above_lower = value > lower;
-    const bool is_below_upper = (is_above_lower ? value : lower) < upper;
-    *lower_back += is_below_upper & !is_above_lower ? d : 0;
-    *upper_back += is_below_upper ? 0 : d;
-    return is_above_lower & is_below_upper ? d : 0;
+    /* As products, since selections that share a test become branches, which do not vectorise. */
+    const real below_upper = (value > lower ? value : lower)<upper, above_lower = value> lower;
+    *upper_back += d - d * below_upper;
+    *lower_back += d * below_upper * (1 - above_lower);
+    return d * below_upper * above_lower;
 }
 
 /* From p, z, lower, upper and sigma: clip(p - sigma z) - p, and k[0] times its sum of squares. */
