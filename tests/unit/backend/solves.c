@@ -64,7 +64,7 @@ static glc_code solve_and_check(const struct planted *lps, const glc_options *op
 {
     glc_solver *solver;
     glc_results *results;
-    ASSERT_OK(glc_solver_create(&lps->a, options, &solver, &err));
+    GLC_PASS(glc_solver_create(&lps->a, options, &solver, cause));
     const glc_code st = glc_solve(solver, &lps->batch, &results, cause);
     glc_solver_destroy(solver);
     for (int64_t k = 0; st == GLC_OK && k < lps->batch.count; k++) {
