@@ -1,5 +1,7 @@
 /* The loops around point.h, and the copies and sparse products of networks. Compiled once for each
  * GLC_REAL, as the table GLC_KERNELS. It keeps to the subset that is also C. */
+#include <stddef.h>
+
 #include "backend/cuda/thread.h"
 #include "backend/tensor/kernels.h"
 #include "backend/tensor/point.h"
@@ -14,42 +16,45 @@ GLC_INLINE void keep_partial(const glc_band_args *args, const real *sums, int co
             sums[k];
 }
 
-GLC_INLINE void map_band(glc_formula formula, bool is_back, const glc_band_args *args)
+/* One of `forward` and `back` is NULL. */
+GLC_INLINE void map_band(glc_forward_function *forward, glc_back_function *back,
+                         glc_signature signature, const glc_band_args *args)
 {
     const int64_t lane = thread_lane(), band = thread_row(), width = args->width;
     if (lane >= width || band >= args->bands)
         return;
-    const glc_signature signature = glc_signature_of(formula);
     const glc_operands operands = glc_operands_of(&args->map);
     const int64_t end = args->map.nodes * args->map.lanes;
     real found[GLC_MOST_OPERANDS] = {0};
     for (int64_t at = band * width + lane; at < end; at += args->bands * width) {
-        if (!is_back) {
-            glc_map_point(formula, &operands, at, lane, found, 1);
+        if (forward) {
+            glc_run_point(forward, signature, &operands, at, lane, found, 1);
             continue;
         }
-        glc_map_point_back(formula, &operands, at, lane, found, 1);
+        glc_run_point_back(back, signature, &operands, at, lane, found, 1);
         GLC_UNROLLED
         for (int k = 0; k < signature.planes; k++)
             if (args->map.gradient[k])
                 ((real *)args->map.gradient[k])[at] += found[k];
     }
-    if (is_back)
-        keep_partial(args, found + signature.planes, signature.scalars);
-    else
+    if (forward)
         keep_partial(args, found, signature.sums);
+    else
+        keep_partial(args, found + signature.planes, signature.scalars);
 }
 
 /* A kernel for each formula, so that a simple one takes few registers. */
-#define FORWARD_KERNEL(name, function, ...)           \
-    GLC_KERNEL(map_##function, glc_band_args)         \
-    {                                                 \
-        map_band(GLC_##name##_FORMULA, false, &args); \
+#define FORWARD_KERNEL(name, function, ...)                         \
+    GLC_KERNEL(map_##function, glc_band_args)                       \
+    {                                                               \
+        const glc_signature signature = {__VA_ARGS__};              \
+        map_band(glc_##function##_forward, NULL, signature, &args); \
     }
-#define BACK_KERNEL(name, function, ...)             \
-    GLC_KERNEL(map_back_##function, glc_band_args)   \
-    {                                                \
-        map_band(GLC_##name##_FORMULA, true, &args); \
+#define BACK_KERNEL(name, function, ...)                         \
+    GLC_KERNEL(map_back_##function, glc_band_args)               \
+    {                                                            \
+        const glc_signature signature = {__VA_ARGS__};           \
+        map_band(NULL, glc_##function##_back, signature, &args); \
     }
 GLC_FORMULAS(FORWARD_KERNEL)
 GLC_DIFFERENTIABLE_FORMULAS(BACK_KERNEL)

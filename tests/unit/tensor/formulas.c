@@ -3,10 +3,8 @@
 #include "backend/tensor/point.h"
 #include "unit/tensor/suite.h"
 
-typedef void forward_function(const double *in, const double *constants, double *out);
-
 #define FORWARD_OF(name, function, ...) glc_##function##_forward,
-static forward_function *const forwards[] = {GLC_FORMULAS(FORWARD_OF)};
+static glc_forward_function *const forwards[] = {GLC_FORMULAS(FORWARD_OF)};
 
 static const glc_constants constants = {{0.75, 1.25, 0.5, 1.5, 0.875, 1.125}};
 
