@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import threading
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,13 +25,17 @@ def _as_flag(name: str, value: Option) -> tuple[str, str]:
     return name.replace("_", "-"), str(value)
 
 
+def _as_flags(options: dict[str, Option]) -> list[tuple[str, str]]:
+    return [_as_flag(name, value) for name, value in options.items() if value is not None]
+
+
 class Solver:
     """Solves batches with the matrix `A`, and keeps its factors and what it learns between them.
 
-    `model` is a file from `save` or `glcnet solve --save-model`. With `own_values`, `A` gives only
-    a pattern, and each instance brings its `a_values`. `options` are the flags of `glcnet solve`,
-    such as `tolerance=1e-4` and `time_limit=2`, and None takes the default. Calls from several
-    threads take turns.
+    `model` is a file from `save`, `glcnet train` or `glcnet solve --save-model`. With `own_values`,
+    `A` gives only a pattern, and each instance brings its `a_values`. `options` are the flags of
+    `glcnet solve`, such as `tolerance=1e-4` and `time_limit=2`, and None takes the default. Calls
+    from several threads take turns.
     """
 
     def __init__(
@@ -43,9 +48,8 @@ class Solver:
         **options: Option,
     ) -> None:
         options["device"] = device
-        flags = [_as_flag(name, value) for name, value in options.items() if value is not None]
         self._a = matrix(A, own_values)
-        self._solver = _native.create_solver(self._a, flags)
+        self._solver = _native.create_solver(self._a, _as_flags(options))
         self._turn = threading.Lock()
         if model is not None:
             _native.load(self._solver, os.fsencode(model))
@@ -75,9 +79,62 @@ class Solver:
         if start is not None:
             self._add_start(batch, start)
         with self._turn:
-            status, x, y, objective, dual, error, iterations, steps, pivots, rays = _native.solve(
-                self._solver, batch
-            )
+            return self._results(batch, _native.solve(self._solver, batch))
+
+    def predict(
+        self,
+        c: ArrayLike | None = None,
+        row_lower: ArrayLike | None = None,
+        row_upper: ArrayLike | None = None,
+        col_lower: ArrayLike | None = None,
+        col_upper: ArrayLike | None = None,
+        sense: Sense = "min",
+        *,
+        offset: ArrayLike | None = None,
+        steps: int | None = None,
+        finetune: int | None = None,
+    ) -> Results:
+        """The network's guesses after `steps` steps of the splitting. Arguments are as for `solve`.
+
+        Each has its measured `error`, and is unproven unless that is within the tolerance. With
+        `finetune`, a copy of the network first trains on this batch for so many steps.
+        """
+        batch = self._for_network(sense, c, row_lower, row_upper, col_lower, col_upper, offset)
+        flags = _as_flags({"steps": steps, "finetune": finetune})
+        with self._turn:
+            return self._results(batch, _native.predict(self._solver, batch, flags))
+
+    def train(
+        self,
+        c: ArrayLike | None = None,
+        row_lower: ArrayLike | None = None,
+        row_upper: ArrayLike | None = None,
+        col_lower: ArrayLike | None = None,
+        col_upper: ArrayLike | None = None,
+        sense: Sense = "min",
+        *,
+        offset: ArrayLike | None = None,
+        labels: Results | None = None,
+        **settings: Option,
+    ) -> None:
+        """Trains its network, or a new one, on instances like those to come.
+
+        `labels` are the results of the batch, or of its first instances. `settings` are the flags
+        of `glcnet train`, such as `steps=500`. On failure the solver is as it was.
+        """
+        batch = self._for_network(sense, c, row_lower, row_upper, col_lower, col_upper, offset)
+        if labels is not None:
+            self._add_labels(batch, labels)
+        with self._turn:
+            _native.train(self._solver, batch, _as_flags(settings))
+
+    def _for_network(self, sense: Sense, *given: ArrayLike | None) -> Instances:
+        if self._a.values is None:
+            raise ValueError("a network needs instances that share their matrix, not own_values")
+        return instances(self._a, sense, (*given, None))
+
+    def _results(self, batch: Instances, fields: tuple[Any, ...]) -> Results:
+        status, x, y, objective, dual, error, iterations, steps, pivots, rays = fields
         count, _, (costs, *_, own, _, _) = batch
         return Results(
             np.frombuffer(status, STATUS),
@@ -108,8 +165,18 @@ class Solver:
                     " or a single row"
                 )
 
+    def _add_labels(self, batch: Instances, labels: Results) -> None:
+        count, _, vectors = batch
+        for k, given, length in ((-2, labels.x, self._a.cols), (-1, labels.y, self._a.rows)):
+            if given.shape[1] != length or len(given) > count:
+                raise ValueError(
+                    f"the labels have shape {given.shape}, but the batch has {(count, length)}"
+                )
+            vectors[k] = padded = np.full((count, length), np.nan)
+            padded[: len(given)] = given
+
     def save(self, path: Path) -> None:
-        """Writes what it has learned to a model file. On failure any older file stays whole."""
+        """Writes what it has learned, and any network. On failure any older file stays whole."""
         with self._turn:
             _native.save(self._solver, os.fsencode(path))
 

@@ -105,34 +105,78 @@ static int to_handle(PyObject *capsule, void *h)
     return *(handle **)h != NULL;
 }
 
-/* Like Python's own system calls, it starts again after a signal whose handler does not raise. */
-static PyObject *run(handle *h, const glc_batch *batch)
+typedef enum action { SOLVE, PREDICT, TRAIN } action;
+
+static glc_code act(action what, glc_solver *solver, const glc_batch *batch,
+                    const char *const *settings, glc_results **results, glc_error *err)
 {
-    glc_results *results;
+    if (what == TRAIN)
+        return glc_train(solver, batch, settings, err);
+    return what == PREDICT ? glc_predict(solver, batch, settings, results, err)
+                           : glc_solve(solver, batch, results, err);
+}
+
+/* Like Python's own system calls, it starts again after a signal whose handler does not raise. */
+static PyObject *run(action what, handle *h, const glc_batch *batch, const char *const *settings)
+{
+    glc_results *results = NULL;
     glc_error err;
     glc_code st;
     do {
         if (PyErr_CheckSignals() < 0)
             return NULL;
         const bool is_held = hold_interrupts(&h->stop);
-        WITHOUT_GIL(st = glc_solve(h->solver, batch, &results, &err));
+        WITHOUT_GIL(st = act(what, h->solver, batch, settings, &results, &err));
         if (is_held)
             release_interrupts();
     } while (st == GLC_STOPPED);
-    return st == GLC_OK ? wrap_results(results) : raise_error(st, &err);
+    if (st != GLC_OK)
+        return raise_error(st, &err);
+    return results ? wrap_results(results) : Py_NewRef(Py_None);
+}
+
+/* From a list of names and values, whose texts it borrows. Free them even if this fails. */
+static bool list_settings(PyObject *list, const char ***settings)
+{
+    const Py_ssize_t count = PyList_Size(list);
+    const char **next = *settings =
+        (const char **)PyMem_Calloc(2 * (size_t)count + 1, sizeof *next);
+    if (!next)
+        return PyErr_NoMemory();
+    for (Py_ssize_t k = 0; k < count; k++, next += 2)
+        if (!PyArg_ParseTuple(PyList_GetItem(list, k), "ss", next, next + 1))
+            return false;
+    return true;
+}
+
+static PyObject *use_batch(PyObject *arguments, action what)
+{
+    handle *h;
+    PyObject *given, *list = NULL, *outcome = NULL;
+    const char **settings = NULL;
+    loan held = {0};
+    glc_batch batch;
+    if (PyArg_ParseTuple(arguments, "O&O|O!", to_handle, &h, &given, &PyList_Type, &list) &&
+        (!list || list_settings(list, &settings)) && borrow_batch(&held, given, &batch))
+        outcome = run(what, h, &batch, settings);
+    PyMem_Free((void *)settings);
+    end_loan(&held);
+    return outcome;
 }
 
 static PyObject *solve(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
-    handle *h;
-    PyObject *given, *fields = NULL;
-    loan held = {0};
-    glc_batch batch;
-    if (PyArg_ParseTuple(arguments, "O&O", to_handle, &h, &given) &&
-        borrow_batch(&held, given, &batch))
-        fields = run(h, &batch);
-    end_loan(&held);
-    return fields;
+    return use_batch(arguments, SOLVE);
+}
+
+static PyObject *predict(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    return use_batch(arguments, PREDICT);
+}
+
+static PyObject *train(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    return use_batch(arguments, TRAIN);
 }
 
 static PyObject *use_model_file(PyObject *arguments, bool saves)
@@ -160,6 +204,8 @@ static PyObject *load(PyObject *Py_UNUSED(module), PyObject *arguments)
 
 PyMethodDef solver_functions[] = {{"create_solver", create_solver, METH_VARARGS, NULL},
                                   {"solve", solve, METH_VARARGS, NULL},
+                                  {"predict", predict, METH_VARARGS, NULL},
+                                  {"train", train, METH_VARARGS, NULL},
                                   {"save", save, METH_VARARGS, NULL},
                                   {"load", load, METH_VARARGS, NULL},
                                   {0}};
