@@ -69,7 +69,9 @@ def test_info_and_version(glcnet, write_batch):
     assert glcnet("info").stdout.startswith(glcnet("--version").stdout.strip())
 
 
-@pytest.mark.parametrize("command", ["solve", "check", "convert", "report", "info"])
+@pytest.mark.parametrize(
+    "command", ["solve", "check", "train", "predict", "convert", "report", "info"]
+)
 def test_the_manual_lists_the_options_of_help(glcnet, command):
     section = MANUAL.read_text().split(f"\n## {command}\n")[1].split("\n## ")[0]
     rows = re.findall(r"^\| `(-.*?)` \| (.*) \|$", section, re.MULTILINE)

@@ -141,12 +141,13 @@ def test_any_numbers_can_be_plotted(glcnet, tmp_path, values):
     assert "long" * 51 not in page.html
 
 
-def test_training_curves(glcnet, tmp_path):
+def test_training_curves(glcnet, write_batch, tmp_path):
     """A loss that falls by a constant factor is a straight line."""
     step = np.arange(10_000.0)
     loss = 10 ** (-step / 2500)
-    with h5py.File(tmp_path / "model.h5", "w") as file:
-        file.attrs["format"] = "glcnet-model"
+    glcnet("train", write_batch(**plan()), "--steps", 0, "-o", "model.h5")
+    with h5py.File(tmp_path / "model.h5", "r+") as file:
+        del file["network/history"]
         file["network/history"] = np.c_[step, loss, np.where(step % 1000 == 999, 2 * loss, np.nan)]
     page = Page(glcnet, "model.h5")
     training, validation = (

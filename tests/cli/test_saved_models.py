@@ -164,7 +164,7 @@ def test_saving_over_the_model_keeps_all_else_that_it_held(glcnet, write_batch, 
     glcnet("solve", write_batch(a=blend(), b=shipping(50)), "--save-model", "model.h5")
     before = families(glcnet)
     with h5py.File(tmp_path / "model.h5", "r+") as file:
-        file["network/weights"] = [1, 2]
+        file["notes/weights"] = [1, 2]
     write_batch("new.h5", **shipping(2))
     glcnet("solve", "new.h5", "--model", "model.h5", "--save-model", "model.h5")
     assert families(glcnet) == {"a": before["a"], "new": before["b"] | {"name": "new"}}

@@ -198,7 +198,7 @@ static glc_code describe_models(const char *path, bool json, glc_error *err)
     if (st == GLC_OK && json)
         st = print_json(
             json_pack("{sO so}", "families", families, "network", network_json(&file.net)), err);
-    else if (file.count == 0)
+    else if (st == GLC_OK && file.count == 0 && file.net.count == 0)
         printf("%s: a model file with no families\n", path);
 done:
     json_decref(families);

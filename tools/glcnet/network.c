@@ -5,13 +5,9 @@
 #include "gnn/training.h"
 #include "summary.h"
 
-struct name {
-    char text[16];
-};
-
-static struct name architecture_of(const glc_net *net)
+architecture_name architecture_of(const glc_net *net)
 {
-    struct name name;
+    architecture_name name;
     glc_setting_format(glc_setting_find(glc_training_table, "architecture"),
                        &(glc_training){.design = net->design}, name.text, sizeof name.text);
     return name;
@@ -31,4 +27,13 @@ json_t *network_json(const glc_net *net)
     return json_pack("{ss sI sI sI}", "architecture", architecture_of(net).text, "rounds",
                      (json_int_t)net->design.rounds, "width", (json_int_t)net->design.width,
                      "weights", (json_int_t)net->count);
+}
+
+glc_code check_suits_network(const glc_input *input, glc_error *err)
+{
+    if (!input->family->has_own_values)
+        return GLC_OK;
+    const glc_code st = glc_refuse_own_values(err);
+    glc_add_context(err, "%s", input->path);
+    return st;
 }

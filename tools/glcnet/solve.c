@@ -6,6 +6,7 @@
 #include "commands.h"
 #include "gather.h"
 #include "io/starts.h"
+#include "network.h"
 #include "output.h"
 #include "request.h"
 #include "schedule.h"
@@ -68,6 +69,8 @@ static glc_code vet_input(void *context, glc_input *input, glc_error *err)
     command *c = context;
     glc_code st;
     GLC_PASS(glc_heed(&stop_asked, err));
+    if (c->request.predicts)
+        GLC_PASS(check_suits_network(input, err));
 #pragma omp critical(findings)
     st = keep_findings(c, input, err);
     GLC_PASS(st);
@@ -124,7 +127,8 @@ static glc_code open_inputs(command *c, operands paths, glc_error *err)
     j->models = (models){.load_path = c->request.model,
                          .save_path = is_first_rank(j) ? c->request.save_model : NULL};
     GLC_PASS(models_open(&j->models, err));
-    if (j->prediction && j->models.file.net.count == 0)
+    j->summary.has_network = j->models.file.net.count > 0;
+    if (j->prediction && !j->summary.has_network)
         return GLC_FAIL(err, GLC_BAD_INPUT, "%s holds no network; 'glcnet train' makes one",
                         c->request.model);
     j->inputs = (glc_catalogue){.threads = (int)j->options.threads,
@@ -266,6 +270,7 @@ static glc_code set_up(command *c, int argc, char **argv, operands *paths, glc_e
     j->prediction = r->predicts ? &r->prediction : NULL;
     j->summary.tolerance = r->options.tolerance;
     j->summary.model = r->model;
+    j->summary.predicts = r->predicts;
     j->options = r->options;
     j->options.threads = r->options.threads ? r->options.threads : j->ranks->threads;
     j->options.stop = &stop_asked;

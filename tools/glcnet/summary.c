@@ -57,7 +57,8 @@ static void print_learning(const glc_run_facts *facts)
 
 static const char *model_note(const summary *all, const family_run *run)
 {
-    return all->model && !run->model ? "the model file holds nothing for this matrix" : "";
+    const bool is_unserved = all->model && !run->model && !all->has_network;
+    return is_unserved ? "the model file holds nothing for this matrix" : "";
 }
 
 static void print_run(const family_run *run)
@@ -178,12 +179,17 @@ void print_summary(const summary *all)
     } else {
         print_table(all);
         print_notes(all);
-        print_not_proven(all);
+        if (!all->predicts)
+            print_not_proven(all);
     }
     if (all->count > 1) {
         printf("In all: %" PRId64 " instances of %d families\n", all->totals.instances, all->count);
         print_tally(&all->totals);
     }
+    if (all->predicts && all->totals.by_status[GLC_UNPROVEN] > 0)
+        print_fact("note",
+                   "guesses above the tolerance of %g are unproven; solve --model proves them",
+                   all->tolerance);
     if (all->ranks > 1)
         print_ranks(all);
     if (all->resumed > 0)

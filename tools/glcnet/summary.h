@@ -1,4 +1,4 @@
-/* What `solve` says when it is done. */
+/* What `solve` and `predict` say when they are done. */
 #ifndef GLCNET_SUMMARY_H
 #define GLCNET_SUMMARY_H
 
@@ -43,6 +43,7 @@ typedef struct summary {
     double seconds, reading_seconds, tolerance;
     const char *output;              /* NULL if no file was written */
     const char *model, *saved_model; /* the files, or NULL */
+    bool has_network, predicts;
 } summary;
 
 void print_summary(const summary *all);

@@ -3,6 +3,11 @@
 #include <inttypes.h>
 #include <stdarg.h>
 
+static int bin_of(double error)
+{
+    return (int)fmax(0, fmin(ERROR_BINS - 1, (log10(error) - LEAST_DECADE) * BINS_IN_A_DECADE));
+}
+
 static void count(tally *totals, glc_status status, double error, double objective,
                   const int64_t work[KINDS_OF_WORK])
 {
@@ -15,6 +20,8 @@ static void count(tally *totals, glc_status status, double error, double objecti
         totals->worst_error = fmax(totals->worst_error, error);
     if (status == GLC_UNPROVEN)
         totals->worst_unproven_error = fmax(totals->worst_unproven_error, error);
+    if (status == GLC_OPTIMAL || status == GLC_UNPROVEN)
+        totals->by_error[bin_of(error)]++;
 }
 
 void tally_results(tally *totals, const glc_results *results)
@@ -50,6 +57,8 @@ void tally_merge(tally *totals, const tally *more)
         totals->work[k] += more->work[k];
     for (int status = 0; status <= GLC_INVALID; status++)
         totals->by_status[status] += more->by_status[status];
+    for (int bin = 0; bin < ERROR_BINS; bin++)
+        totals->by_error[bin] += more->by_error[bin];
     totals->worst_error = fmax(totals->worst_error, more->worst_error);
     totals->worst_unproven_error = fmax(totals->worst_unproven_error, more->worst_unproven_error);
     if (more->instances > 0)
@@ -61,6 +70,19 @@ bool all_proven(const tally *totals)
     const int64_t *by_status = totals->by_status;
     return by_status[GLC_OPTIMAL] + by_status[GLC_INFEASIBLE] + by_status[GLC_UNBOUNDED] ==
            totals->instances;
+}
+
+double median_error(const tally *totals)
+{
+    if (totals->by_status[GLC_UNPROVEN] == 0)
+        return NAN;
+    double below = (double)(totals->by_status[GLC_OPTIMAL] + totals->by_status[GLC_UNPROVEN]) / 2;
+    int bin = 0;
+    while (below > (double)totals->by_error[bin])
+        below -= (double)totals->by_error[bin++];
+    const double place = bin + below / (double)totals->by_error[bin];
+    return fmin(pow(10, LEAST_DECADE + place / BINS_IN_A_DECADE),
+                fmax(totals->worst_error, totals->worst_unproven_error));
 }
 
 const char *plural(int64_t count)
@@ -94,8 +116,11 @@ void print_tally(const tally *totals)
             print_fact(glc_status_name(status), "%" PRId64, totals->by_status[status]);
     if (totals->instances == 1 && !isnan(totals->objective))
         print_fact("objective", "%.10g", totals->objective);
+    if (totals->instances > 1 && !isnan(median_error(totals)))
+        print_fact("median error", "about %.1e", median_error(totals));
     if (!isnan(totals->worst_error))
-        print_fact("worst error", "%.2e", totals->worst_error);
+        print_fact("worst error", "%.2e%s", totals->worst_error,
+                   totals->by_status[GLC_UNPROVEN] > 0 ? " among the optimal" : "");
     if (!isnan(totals->worst_unproven_error))
         print_fact("worst error", "%.2e among the unproven", totals->worst_unproven_error);
     static const char *const labels[KINDS_OF_WORK] = {"iterations", "Newton steps", "pivots"};
@@ -112,7 +137,8 @@ json_t *tally_json(const tally *totals)
     if (totals->instances == 1)
         object = merged(object, json_pack("{so}", "objective", number_json(totals->objective)));
     object = merged(object,
-                    json_pack("{so so}", "worst_error", number_json(totals->worst_error),
+                    json_pack("{so so so}", "median_error", number_json(median_error(totals)),
+                              "worst_error", number_json(totals->worst_error),
                               "worst_unproven_error", number_json(totals->worst_unproven_error)));
     for (int k = 0; k < KINDS_OF_WORK; k++)
         object = merged(object, json_pack("{sI}", glc_field_name(GLC_FIELD_ITERATIONS + k),

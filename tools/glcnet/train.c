@@ -88,6 +88,7 @@ static glc_code read_request(command *c, const glc_ranks *ranks, int argc, char 
 static glc_code add_course(command *c, glc_input *input, glc_error *err)
 {
     glc_course *course = &c->curriculum.courses[c->curriculum.count++];
+    GLC_PASS(check_suits_network(input, err));
     if (c->request.labels) {
         GLC_PASS(glc_starts_check(&c->labels, input, err));
         GLC_PASS(glc_starts_attach(&c->labels, input, err));

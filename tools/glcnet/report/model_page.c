@@ -1,5 +1,5 @@
 /* The sections on a model file. */
-#include "io/hdf5/history.h"
+#include "../network.h"
 #include "sections.h"
 
 static int64_t count_nans(const double *values, int64_t length)
@@ -73,30 +73,34 @@ static glc_code print_families(FILE *page, glc_model_file *file, glc_error *err)
     return st;
 }
 
-static void print_training(FILE *page, const glc_history *history)
+static void print_network_sections(FILE *page, const glc_net *net)
 {
-    begin_section(page, "training", "Training curves",
-                  history->count > 0 ? NULL : "The file holds no history of training.");
-    if (history->count > 0)
-        draw_training_curves(page, history->rows, history->count);
-    end_section(page);
-    if (!history->network)
-        return;
     begin_section(page, "network", "The network", NULL);
-    print_annotations(page, history->network);
+    begin_table(page, (const char *[]){"Architecture", "#Rounds", "#Width", "#Weights", NULL});
+    fputs("<tr>", page);
+    name_cell(page, architecture_of(net).text);
+    count_cell(page, net->design.rounds);
+    count_cell(page, net->design.width);
+    count_cell(page, net->count);
+    fputs("</tr>\n", page);
+    end_table(page, 0);
+    end_section(page);
+    begin_section(page, "training", "Training curves",
+                  net->history_rows > 0 ? NULL : "The file holds no history of training.");
+    if (net->history_rows > 0)
+        draw_training_curves(page, net->history, net->history_rows);
     end_section(page);
 }
 
 glc_code print_model_page(FILE *page, glc_model_file *file, glc_error *err)
 {
-    glc_history history;
     glc_annotation *annotations;
-    GLC_PASS(glc_history_read(file, &history, err));
     GLC_PASS(glc_annotations_read(file->handle, &file->pool, &annotations, err));
     begin_page(page, file->path, "model");
     if (file->count > 0)
         GLC_PASS(print_families(page, file, err));
-    print_training(page, &history);
+    if (file->net.count > 0)
+        print_network_sections(page, &file->net);
     begin_section(page, "options", "How the file was made", NULL);
     print_annotations(page, annotations);
     end_section(page);

@@ -37,6 +37,8 @@ static void print_verdict(FILE *page, const survey *s)
     fputs(all_proven(totals) ? ", stored with proof." : ", not all stored with proof.", page);
     if (!isnan(totals->worst_error))
         fprintf(page, " The worst error of an optimal one is %.2g.", totals->worst_error);
+    if (!isnan(median_error(totals)))
+        fprintf(page, " The median error is about %.2g.", median_error(totals));
     fputs("</p>\n", page);
 }
 
