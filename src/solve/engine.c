@@ -24,7 +24,9 @@ typedef glc_code chore(struct engine *engine, int slot, int position, glc_bench 
 static void start_each(struct engine *engine, chore *work, const int *slots, int count)
 {
     const glc_run *run = engine->run;
-#pragma omp taskloop nogroup num_tasks(4 * omp_get_num_threads()) if (run->has_helpers)
+    const int tasks = 4 * omp_get_num_threads();
+    /* Clang 14 crashes unless `work` is named. */
+#pragma omp taskloop nogroup firstprivate(work) num_tasks(tasks) if (run->has_helpers)
     for (int i = 0; i < count; i++) {
         glc_error cause;
         glc_code st = work(engine, slots[i], i, &run->benches[omp_get_thread_num()], &cause);
