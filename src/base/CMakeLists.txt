@@ -1,4 +1,4 @@
-target_sources(glc_core PRIVATE error.c format.c options.c peers.c plugin_file.c pool.c random.c
+target_sources(glc_core PRIVATE error.c format.c memory.c options.c peers.c plugin_file.c pool.c random.c
                setting.c version.c)
 target_link_libraries(glc_core PRIVATE ${CMAKE_DL_LIBS})
 

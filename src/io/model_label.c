@@ -28,7 +28,8 @@ const glc_model_label *glc_best_label(const glc_model_label *labels, int count,
 {
     const glc_model_label *best = NULL;
     int best_merit = -1;
-    for (const glc_model_label *label = labels; label < labels + count; label++) {
+    for (int k = 0; k < count; k++) {
+        const glc_model_label *label = &labels[k];
         if (memcmp(&label->key, &wanted->key, sizeof label->key) != 0)
             continue;
         const int merit = 2 * (label->sense == wanted->sense) + !strcmp(label->name, wanted->name);

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "base/clones.h"
+#include "base/memory.h"
 
 struct glc_panel_room {
     int32_t *row_of; /* by place: the row in the panel at hand */
@@ -18,12 +19,22 @@ struct glc_panel_room {
     double least[GLC_PANEL_WIDTH]; /* each pivot's sign and least magnitude */
 };
 
+/* Each thread of the team that asks for a factor will want its own. */
+static glc_code check_room(const glc_analysis *analysis, glc_error *err)
+{
+    const double bytes = sizeof(double) * (double)analysis->panels[analysis->panel_count].values;
+    const int team = omp_get_num_threads();
+    GLC_PASS(glc_check_memory(bytes, err, "the factor of the matrix"));
+    return glc_check_memory(team * bytes, err, "a factor for each of %d threads", team);
+}
+
 glc_code glc_cholesky_init(glc_pool *pool, const glc_analysis *analysis, const glc_sparse *w,
                            int threads, glc_cholesky *cholesky, glc_error *err)
 {
     const double work_for_a_thread = 3e5;
     const int64_t nodes = analysis->ordering.nodes, tallest = analysis->tallest;
     const int64_t widest = tallest < GLC_PANEL_WIDTH ? tallest : GLC_PANEL_WIDTH;
+    GLC_PASS(check_room(analysis, err));
     threads = (int)fmin(threads, 1 + analysis->factor_work / work_for_a_thread);
     *cholesky = (glc_cholesky){
         .analysis = analysis,

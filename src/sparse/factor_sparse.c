@@ -8,10 +8,12 @@
 
 #include <math.h>
 
+#include "base/memory.h"
 #include "sparse/cholesky.h"
 
 static const double no_shift = 1e-20, small_shift = 1e-14, large_shift = 1e-12;
 static const double suspect_pivot = 1e-7;
+static const double bytes_per_entry = 20; /* in the panels, and again with an index */
 
 struct job {
     const glc_sparse *w;
@@ -96,6 +98,8 @@ glc_code glc_factor_sparse(glc_pool *pool, const glc_sparse *w, const glc_analys
         GLC_TRY(glc_analyse(&scratch, w, false, &without_border, err));
         analysis = &without_border;
     }
+    const double entries = (double)analysis->panels[analysis->panel_count].values;
+    GLC_TRY(glc_check_memory(bytes_per_entry * entries, err, "the projector's factor"));
     GLC_TRY(glc_cholesky_init(&scratch, analysis, w, 1, &job.cholesky, err));
     for (int32_t j = 0; j < w->cols; j++)
         job.ones[j] = 1;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/clones.h"
+#include "base/memory.h"
 
 glc_code glc_sparse_reserve(glc_pool *pool, int32_t rows, int32_t cols, int64_t capacity,
                             glc_sparse *a, glc_error *err)
@@ -99,10 +100,22 @@ static glc_sparse view_of(const glc_matrix *given)
                         (int64_t *)given->start, (int32_t *)given->index, (double *)given->values};
 }
 
+/* Twice the number of rows and columns must fit in 32 bits. */
+static glc_code validate_size(int32_t rows, int32_t cols, glc_error *err)
+{
+    const double most = 1e9, least_bytes_each = 200, size = (double)rows + cols;
+    if (rows < 0 || cols < 0)
+        return GLC_FAIL(err, GLC_BAD_INPUT, "a matrix cannot be %d x %d", rows, cols);
+    if (size > most)
+        return GLC_FAIL(err, GLC_BAD_INPUT,
+                        "a matrix of %d x %d is past the limit of %.0f rows and columns in all",
+                        rows, cols, most);
+    return glc_check_memory(least_bytes_each * size, err, "a matrix of %d x %d", rows, cols);
+}
+
 glc_code glc_matrix_validate(const glc_matrix *given, int64_t *entries, glc_error *err)
 {
-    if (given->rows < 0 || given->cols < 0)
-        return GLC_FAIL(err, GLC_BAD_INPUT, "a matrix cannot be %d x %d", given->rows, given->cols);
+    GLC_PASS(validate_size(given->rows, given->cols, err));
     *entries = (int64_t)given->rows * given->cols;
     if (given->format == GLC_DENSE)
         return GLC_OK;

@@ -3,6 +3,8 @@
 #include <cholmod.h>
 #include <math.h>
 
+#include "base/memory.h"
+
 struct job {
     const glc_sparse *w, *columns;
     cholmod_common common;
@@ -102,12 +104,32 @@ static bool is_dear(const struct candidate *candidate, double entries, double no
     return candidate->flops > flops_per_entry * (entries + 10 * nodes);
 }
 
+/* Of those that are no longer than `limit`. */
+static double longest_column(const glc_sparse *columns, int64_t limit)
+{
+    double longest = 0;
+    for (int32_t j = 0; j < columns->rows; j++)
+        if (glc_row_length(columns, j) <= limit)
+            longest = fmax(longest, (double)glc_row_length(columns, j));
+    return longest;
+}
+
+/* Nested dissection takes long, and seldom saves more than this share of the last factor. */
+static bool could_be_made_to_fit(const struct job *job)
+{
+    const double saving = 0.75;
+    return glc_fits_in_memory((1 - saving) * sizeof(double) * job->common.lnz);
+}
+
 static glc_code analyse(struct job *job, struct candidate *candidate, glc_error *err)
 {
+    const double clique = longest_column(job->columns, candidate->longest);
+    GLC_PASS(glc_check_memory(sizeof(double) * clique * clique / 2, err,
+                              "the factor of a matrix with a column of %.0f entries", clique));
     cholmod_sparse *pattern = bordered_pattern(job, candidate->longest);
     if (pattern)
         try_method(job, pattern, CHOLMOD_AMD, candidate);
-    if (pattern && candidate->factor &&
+    if (pattern && candidate->factor && could_be_made_to_fit(job) &&
         is_dear(candidate, (double)pattern->nzmax, (double)pattern->nrow)) {
 #pragma omp critical(glc_metis) /* METIS has one random state for all threads */
         try_method(job, pattern, CHOLMOD_NESDIS, candidate);
@@ -141,9 +163,7 @@ static bool saves_enough(const struct candidate *bordered, double flops)
 static glc_code choose(struct job *job, struct candidate *whole, struct candidate *bordered,
                        struct candidate **chosen, glc_error *err)
 {
-    double longest = 0;
-    for (int32_t j = 0; j < job->columns->rows; j++)
-        longest = fmax(longest, (double)glc_row_length(job->columns, j));
+    const double longest = longest_column(job->columns, whole->longest);
     *chosen = bordered;
     if (longest > (double)bordered->longest)
         GLC_PASS(analyse(job, bordered, err));

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "io/hdf5/heap.h"
 #include "io/hdf5/storage.h"
 
 int64_t glc_list_length(glc_array_shape shape)
@@ -28,6 +29,7 @@ static glc_code check_content(const glc_array *array, glc_content content, glc_e
 
 static glc_code read_shape(glc_array *array, int most_dimensions, glc_error *err)
 {
+    const hsize_t longest = (hsize_t)1 << 40;
     hsize_t dims[H5S_MAX_RANK] = {1, 1, 1};
     GLC_H5_LOCAL space = H5Dget_space(array->id);
     int rank = H5Sget_simple_extent_dims(space, dims, NULL);
@@ -39,8 +41,11 @@ static glc_code read_shape(glc_array *array, int most_dimensions, glc_error *err
     double size = 1;
     for (int d = 0; d < rank; d++)
         size *= dims[d] ? (double)dims[d] : 1;
-    if (size > (double)(INT64_MAX / 16))
-        return GLC_FAIL(err, GLC_BAD_INPUT, "'%s' has a shape that is too large", array->name);
+    if (size > (double)(INT64_MAX / 16) || dims[0] > longest)
+        return GLC_FAIL(
+            err, GLC_BAD_INPUT,
+            "'%s' has a shape that is too large: the limits are 2^40 rows and 2^59 values",
+            array->name);
     array->shape = (glc_array_shape){rank, (int64_t)dims[0], (int64_t)(dims[1] * dims[2]),
                                      (int64_t)dims[1], (int64_t)dims[2]};
     return GLC_OK;
@@ -194,9 +199,14 @@ glc_code glc_array_read(const glc_array *array, glc_slab slab, hid_t type, void 
     GLC_H5_LOCAL in_memory = space_of(array->shape, slab.rows, slab.cols);
     GLC_H5_LOCAL in_file = select_slab(array, slab);
     GLC_H5_LOCAL transfer = transfer_of(type, slab.rows);
-    if (H5Dread(array->id, type, in_memory, in_file, transfer, values) < 0)
-        return GLC_H5_FAIL(err, "cannot read '%s' from row %" PRId64, array->name, slab.row);
-    return GLC_OK;
+    glc_code st = GLC_OK;
+    if (H5Tis_variable_str(type) > 0)
+        st = glc_heap_check_dataset(array->id, in_memory, in_file, transfer, err);
+    if (st != GLC_OK)
+        glc_add_context(err, "cannot read '%s'", array->name);
+    else if (H5Dread(array->id, type, in_memory, in_file, transfer, values) < 0)
+        st = GLC_H5_FAIL(err, "cannot read '%s' from row %" PRId64, array->name, slab.row);
+    return st;
 }
 
 glc_code glc_array_create(hid_t group, const char *name, hid_t type, glc_array_shape shape,

@@ -5,6 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "io/hdf5/heap.h"
+
 hid_t glc_text_type(void)
 {
     hid_t type = H5Tcopy(H5T_C_S1);
@@ -40,6 +42,11 @@ glc_code glc_attribute_text(hid_t owner, const char *name, char *text, size_t si
     char *allocated = NULL;
     const bool variable = H5Tis_variable_str(stored) > 0;
     GLC_H5_LOCAL type = glc_c_string_type(stored, size);
+    const glc_code st = variable ? glc_heap_check_attribute(attribute, err) : GLC_OK;
+    if (st != GLC_OK) {
+        glc_add_context(err, "cannot read attribute '%s'", name);
+        return st;
+    }
     if (H5Aread(attribute, type, variable ? (void *)&allocated : text) < 0)
         return GLC_H5_FAIL(err, "cannot read attribute '%s'", name);
     if (variable)

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/memory.h"
+
 enum {
     WINDOW_VALUES = 1 << 21,
     SMALL_BAND_VALUES = 1 << 17,
@@ -146,7 +148,9 @@ void glc_row_reader_release(glc_row_reader *reader)
 
 glc_code glc_read_whole(const glc_array *array, glc_pool *pool, double **values, glc_error *err)
 {
-    *values = GLC_NEW(pool, double, array->shape.rows * array->shape.cols);
+    const int64_t count = array->shape.rows * array->shape.cols;
+    GLC_PASS(glc_check_memory(8 * (double)count, err, "reading '%s'", array->name));
+    *values = GLC_NEW(pool, double, count);
     GLC_PASS(glc_pool_status(pool, err));
     glc_row_reader reader = {.array = *array};
     glc_code st = glc_read_rows(&reader, 0, array->shape.rows, *values, err);

@@ -8,17 +8,24 @@
 #include "io/hdf5/file.h"
 #include "io/hdf5/group.h"
 
-enum { DEEPEST_NESTING = 8 };
+enum { DEEPEST_NESTING = 8, MOST_MAPPINGS = 1000000 };
+
+/* The virtual datasets that lead to a dataset. */
+struct nesting {
+    int depth;
+    double mappings; /* the product of their numbers of mappings */
+};
 
 struct dataset {
     hid_t id, space, creation;
     int rank;
     hsize_t dims[H5S_MAX_RANK];
-    int depth; /* how many virtual datasets lead to it */
+    struct nesting nesting;
     glc_sources *sources;
 };
 
-static glc_code check_storage(hid_t id, int depth, glc_sources *sources, glc_error *err);
+static glc_code check_storage(hid_t id, struct nesting nesting, glc_sources *sources,
+                              glc_error *err);
 
 static glc_code check_filters(const struct dataset *dataset, glc_error *err)
 {
@@ -96,7 +103,7 @@ static glc_code check_source(const struct dataset *dataset, size_t mapping, cons
     GLC_PASS(glc_group_open(&(glc_group){file, dataset->sources}, name, &source, err));
     if (!covers_mapping(source, taken, placed))
         return GLC_FAIL(err, GLC_BAD_INPUT, "'%s' does not have the shape that is mapped", name);
-    return check_storage(source, dataset->depth + 1, dataset->sources, err);
+    return check_storage(source, dataset->nesting, dataset->sources, err);
 }
 
 /* Checks one source, and takes what it fills out of the selection `unfilled`. */
@@ -113,7 +120,7 @@ static glc_code check_mapping(const struct dataset *dataset, size_t mapping, hid
     if (!same_file && !glc_find_linked_file(parent, name, found))
         return GLC_FAIL(err, GLC_BAD_INPUT, "its virtual source %s is missing", name);
     glc_code st = check_source(dataset, mapping, same_file ? parent : found, placed, err);
-    if (st != GLC_OK && dataset->depth == 0)
+    if (st != GLC_OK && dataset->nesting.depth == 1)
         glc_add_context(err, "its virtual source %s", name);
     if (H5Sget_select_type(placed) == H5S_SEL_ALL)
         H5Sselect_none(unfilled);
@@ -122,15 +129,20 @@ static glc_code check_mapping(const struct dataset *dataset, size_t mapping, hid
     return st;
 }
 
-static glc_code check_virtual(const struct dataset *dataset, glc_error *err)
+static glc_code check_virtual(struct dataset *dataset, glc_error *err)
 {
     const hsize_t origin[H5S_MAX_RANK] = {0};
     size_t mappings = 0;
-    if (dataset->depth == DEEPEST_NESTING)
-        return GLC_FAIL(err, GLC_BAD_INPUT, "virtual datasets nest too deeply, or in a circle");
+    H5Pget_virtual_count(dataset->creation, &mappings);
+    dataset->nesting.mappings *= (double)mappings;
+    if (++dataset->nesting.depth > DEEPEST_NESTING || dataset->nesting.mappings > MOST_MAPPINGS)
+        return GLC_FAIL(
+            err, GLC_BAD_INPUT,
+            "virtual datasets nest too deeply, or in a circle: the limits are %d levels "
+            "and %d mappings",
+            DEEPEST_NESTING, MOST_MAPPINGS);
     GLC_H5_LOCAL unfilled = H5Scopy(dataset->space);
     H5Sselect_hyperslab(unfilled, H5S_SELECT_SET, origin, NULL, dataset->dims, NULL);
-    H5Pget_virtual_count(dataset->creation, &mappings);
     for (size_t mapping = 0; mapping < mappings; mapping++)
         GLC_PASS(check_mapping(dataset, mapping, unfilled, err));
     if (H5Sget_select_npoints(unfilled) != 0)
@@ -138,11 +150,12 @@ static glc_code check_virtual(const struct dataset *dataset, glc_error *err)
     return GLC_OK;
 }
 
-static glc_code check_storage(hid_t id, int depth, glc_sources *sources, glc_error *err)
+static glc_code check_storage(hid_t id, struct nesting nesting, glc_sources *sources,
+                              glc_error *err)
 {
     GLC_H5_LOCAL space = H5Dget_space(id);
     GLC_H5_LOCAL creation = H5Dget_create_plist(id);
-    struct dataset dataset = {id, space, creation, .depth = depth, .sources = sources};
+    struct dataset dataset = {id, space, creation, .nesting = nesting, .sources = sources};
     dataset.rank = H5Sget_simple_extent_dims(space, dataset.dims, NULL);
     if (H5Sget_simple_extent_npoints(space) == 0)
         return GLC_OK;
@@ -159,5 +172,5 @@ static glc_code check_storage(hid_t id, int depth, glc_sources *sources, glc_err
 
 glc_code glc_storage_check(hid_t dataset, glc_sources *sources, glc_error *err)
 {
-    return check_storage(dataset, 0, sources, err);
+    return check_storage(dataset, (struct nesting){0, 1}, sources, err);
 }

@@ -8,6 +8,9 @@
 
 enum { FIRST_CAPACITY = 1 << 17, PADDING = 16 };
 
+/* Real models unpack to some tens of times their size, and gzip allows a thousand. */
+enum { MOST_EXPANSION = 300, HARMLESS_BYTES = 1 << 25 };
+
 struct glc_lines {
     gzFile file;
     int64_t number;
@@ -52,6 +55,19 @@ static glc_code grow(glc_lines *l, glc_error *err)
     return GLC_OK;
 }
 
+/* A pipe has no offset, and passes. */
+static glc_code check_expansion(const glc_lines *l, glc_error *err)
+{
+    const int64_t unpacked = gztell(l->file);
+    const int64_t packed = unpacked > HARMLESS_BYTES ? gzoffset(l->file) : -1;
+    if (packed < 0 || unpacked <= MOST_EXPANSION * packed)
+        return GLC_OK;
+    return GLC_FAIL(err, GLC_IO_FAILED,
+                    "the gzip data unpack to more than the limit of %d times their size; if the "
+                    "file is sound, unpack it first",
+                    MOST_EXPANSION);
+}
+
 static glc_code refill(glc_lines *l, glc_error *err)
 {
     int kept = l->end - l->next, problem;
@@ -69,7 +85,7 @@ static glc_code refill(glc_lines *l, glc_error *err)
     l->end = kept + got;
     l->drained = l->end < l->capacity;
     memset(l->buffer + l->end, 0, PADDING);
-    return GLC_OK;
+    return check_expansion(l, err);
 }
 
 /* Reads on until the buffer holds the next line with all of its end, or more than the limit. */

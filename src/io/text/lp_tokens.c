@@ -7,6 +7,8 @@
 #define NO_BREAK_SPACE "\xC2\xA0"
 #define GUROBI_COMMENT "\\ LP format - for model browsing"
 
+enum { LONGEST_SUBSCRIPT = 1000 };
+
 typedef struct symbol {
     const char *text;
     glc_token_kind kind;
@@ -64,37 +66,49 @@ bool glc_lp_ends_name(const char *c)
     return !is_plain(*c) && (ends_word(c) || symbol_at(c));
 }
 
-/* Past the bracket that closes the one at `open` within a word, or NULL. */
-static const char *past_subscript(const char *open)
+/* The bracket that closes the one at `open`, or else the end of the word. NULL if neither is within
+ * the limit, without which a word of many open brackets would take quadratic time. */
+static const char *subscript_end(const char *open)
 {
     int depth = 0;
-    for (const char *c = open; !ends_word(c); c++) {
+    for (const char *c = open; c - open <= LONGEST_SUBSCRIPT; c++) {
         depth += (*c == '[' || *c == '(') - (*c == ']' || *c == ')');
-        if (depth == 0)
-            return c + 1;
+        if (depth == 0 || ends_word(c))
+            return c;
     }
     return NULL;
 }
 
-/* A subscript, as in x[1,a-b], belongs to its name whatever it holds. */
+/* A subscript, as in x[1,a-b], belongs to its name whatever it holds. NULL if one is too long. */
 static const char *name_end(const glc_tokens *t, const char *c)
 {
     bool all_closed = true;
-    for (c++;;) {
+    for (c++;; c++) {
         while (is_plain(*c))
             c++;
-        const bool opens = all_closed && (*c == '[' || *c == '(');
-        const char *closed = opens ? past_subscript(c) : NULL;
-        all_closed = opens ? closed != NULL : all_closed;
-        if (!closed && (t->blanks_part_tokens ? ends_word(c) || *c == ':' : glc_lp_ends_name(c)))
+        if (all_closed && (*c == '[' || *c == '(')) {
+            const char *end = subscript_end(c);
+            if (!end)
+                return NULL;
+            all_closed = !ends_word(end);
+            if (all_closed) {
+                c = end;
+                continue;
+            }
+        }
+        if (t->blanks_part_tokens ? ends_word(c) || *c == ':' : glc_lp_ends_name(c))
             return c;
-        c = closed ? closed : c + 1;
     }
 }
 
 static glc_code read_name(glc_tokens *t, const char *start, glc_error *err)
 {
-    const char *end = name_end(t, start), *next = skip_blanks(end);
+    const char *end = name_end(t, start);
+    if (!end)
+        return GLC_FAIL(err, GLC_BAD_INPUT,
+                        "'%.20s...' has a bracket that is not closed within the limit of %d bytes",
+                        start, LONGEST_SUBSCRIPT);
+    const char *next = skip_blanks(end);
     t->text = (glc_span){start, (int)(end - start)};
     t->kind = *next == ':' ? GLC_TOKEN_LABEL : GLC_TOKEN_NAME;
     t->rest = next + (*next == ':');
@@ -125,7 +139,8 @@ static glc_code read_number(glc_tokens *t, const char *start, glc_error *err)
         while (glc_is_digit(*exponent))
             c = ++exponent;
     }
-    if (*skip_blanks(is_plain(*c) ? name_end(t, start) : c) == ':')
+    const char *word_end = is_plain(*c) ? name_end(t, start) : c;
+    if (!word_end || *skip_blanks(word_end) == ':')
         return read_name(t, start, err);
     t->kind = GLC_TOKEN_NUMBER;
     t->text = (glc_span){start, (int)(c - start)};
