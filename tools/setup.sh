@@ -75,6 +75,17 @@ need_build() {
     build "$root/build" -DGLC_TESTS=ON -DGLC_PYTHON="$python"
 }
 
+# configure_with_clang FOLDER FLAGS [CMAKE_OPTION...]: for one of its sanitizers.
+# Optimised and instrumented, the kernels would take many minutes to compile.
+configure_with_clang() {
+    need_build_packages
+    need_test_packages
+    need_packages clang libclang-rt-dev libomp-dev llvm
+    CC=clang cmake -S "$root" -B "$1" --log-level=WARNING -DGLC_CUDA=OFF -DGLC_MPI=OFF \
+        -DGLC_PYTHON="$python" -DCMAKE_BUILD_TYPE=None \
+        -DCMAKE_C_FLAGS="-gline-tables-only $2" "${@:3}" >&2
+}
+
 # run_benchmark PYTHON MODULE [ARGUMENT...]: OpenBLAS picks its own kernels, on both sides.
 run_benchmark() {
     exec env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE \
