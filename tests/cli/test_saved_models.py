@@ -168,7 +168,7 @@ def test_saving_over_the_model_keeps_all_else_that_it_held(glcnet, write_batch, 
     write_batch("new.h5", **shipping(2))
     glcnet("solve", "new.h5", "--model", "model.h5", "--save-model", "model.h5")
     assert families(glcnet) == {"a": before["a"], "new": before["b"] | {"name": "new"}}
-    assert list(read(tmp_path / "model.h5", "network")["weights"]) == [1, 2]
+    assert list(read(tmp_path / "model.h5", "notes")["weights"]) == [1, 2]
 
 
 @pytest.mark.parametrize(
