@@ -73,6 +73,7 @@ endif()
 if(GLC_PROGRAM)
   add_subdirectory(src/dist)
   add_subdirectory(tools/glcnet)
+  add_subdirectory(tools/studies)
 endif()
 include(cmake/install.cmake)
 

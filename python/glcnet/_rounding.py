@@ -30,6 +30,6 @@ def round_assignment(
         raise ValueError(f"x has shape {array.shape}, but must be (..., rows, cols)")
     *batch, rows, cols = array.shape
     row_of = np.empty((*batch, cols), np.int32)
-    packed = np.require(array, requirements="CA")
+    packed = np.require(array, requirements=["C", "A"])
     _native.round_assignments(RULES.index(rule), math.prod(batch), rows, cols, packed, row_of)
     return row_of

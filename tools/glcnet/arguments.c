@@ -77,7 +77,7 @@ static void print_flag(const glc_setting *setting, bool is_output)
 
 static void print_help(const usage *use, const struct flags *flags)
 {
-    printf("Usage: glcnet %s%s%s [options]\n\n%s\n\nOptions:\n", use->command,
+    printf("Usage: %s%s%s%s [options]\n\n%s\n\nOptions:\n", command_prefix, use->command,
            *use->operands ? " " : "", use->operands, use->summary);
     for (int k = 0; k < flags->count; k++)
         print_flag(flags->flag[k].setting, k == flags->output);
@@ -114,8 +114,8 @@ static glc_code take_flag(const usage *use, const struct flags *flags, int code,
     bool known = word[1] == '-' ? spelt_in_full(flags, word) != NULL
                                 : code != '?' && (code != 'h' || !word[2]);
     if (!known)
-        return GLC_FAIL(err, GLC_BAD_INPUT, "unknown flag '%.*s'; see 'glcnet %s --help'",
-                        (int)strcspn(word, "="), word, use->command);
+        return GLC_FAIL(err, GLC_BAD_INPUT, "unknown flag '%.*s'; see '%s%s --help'",
+                        (int)strcspn(word, "="), word, command_prefix, use->command);
     if (code == '?')
         return GLC_FAIL(err, GLC_BAD_INPUT, "'%s': this flag takes no value", word);
     if (code == ':' || (optarg && strncmp(optarg, "--", 2) == 0 && !strchr(word, '=')))
@@ -133,11 +133,11 @@ static glc_code take_flag(const usage *use, const struct flags *flags, int code,
 static glc_code check_operands(const usage *use, const operands *found, glc_error *err)
 {
     if (found->count < use->least)
-        return GLC_FAIL(err, GLC_BAD_INPUT, "too few arguments; usage: glcnet %s %s [options]",
-                        use->command, use->operands);
+        return GLC_FAIL(err, GLC_BAD_INPUT, "too few arguments; usage: %s%s %s [options]",
+                        command_prefix, use->command, use->operands);
     if (found->count > use->most)
-        return GLC_FAIL(err, GLC_BAD_INPUT, "unexpected argument '%s'; see 'glcnet %s --help'",
-                        found->word[use->most], use->command);
+        return GLC_FAIL(err, GLC_BAD_INPUT, "unexpected argument '%s'; see '%s%s --help'",
+                        found->word[use->most], command_prefix, use->command);
     return GLC_OK;
 }
 

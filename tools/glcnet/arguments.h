@@ -6,6 +6,9 @@
 
 #include "io/record.h"
 
+/* What is typed before a command's name: "glcnet ". Each program defines it. */
+extern const char command_prefix[];
+
 typedef struct usage {
     const char *command;  /* "solve", "generate dense" */
     const char *operands; /* what follows the command in help: "INPUT..." */

@@ -8,9 +8,12 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "arguments.h"
 #include "base/error.h"
 #include "commands.h"
 #include "output.h"
+
+const char command_prefix[] = "glcnet ";
 
 static const struct command {
     const char *name, *summary;
