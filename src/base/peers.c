@@ -19,7 +19,7 @@ static void keep_gravest(void *into, const void *from)
         *kept = *other;
 }
 
-static glc_code agree(glc_peers *peers, glc_code own, glc_error *err)
+glc_code glc_agree(glc_peers *peers, glc_code own, glc_error *err)
 {
     if (peers->size == 1)
         return own;
@@ -41,7 +41,7 @@ static glc_code agree(glc_peers *peers, glc_code own, glc_error *err)
 
 glc_code glc_meet(glc_peers *peers, glc_error *err)
 {
-    return agree(peers, GLC_OK, err);
+    return glc_agree(peers, GLC_OK, err);
 }
 
 glc_code glc_combine(glc_peers *peers, void *items, int64_t count, size_t size, glc_merge *merge,
@@ -73,7 +73,7 @@ glc_code glc_broadcast(glc_peers *peers, void *bytes, int64_t size, int root, gl
 
 glc_code glc_conclude(glc_peers *peers, glc_code own, glc_error *err)
 {
-    const glc_code st = agree(peers, own, err);
+    const glc_code st = glc_agree(peers, own, err);
     peers->failure = GLC_OK;
     return st;
 }

@@ -48,6 +48,10 @@ glc_code glc_unite(glc_peers *peers, void *bytes, int64_t size, glc_error *err);
 /* Collective. */
 glc_code glc_broadcast(glc_peers *peers, void *bytes, int64_t size, int root, glc_error *err);
 
+/* As glc_meet, but a process that has failed makes it too, and so tells the others before it goes
+ * on to glc_conclude. */
+glc_code glc_agree(glc_peers *peers, glc_code own, glc_error *err);
+
 /* Gives everyone one outcome and its message: that of the lowest rank that failed, and a stop only
  * if nothing worse happened. Afterwards they are in step again. */
 glc_code glc_conclude(glc_peers *peers, glc_code own, glc_error *err);

@@ -227,7 +227,8 @@ glc_code glc_run_training(const glc_curriculum *curriculum, glc_trainee *trainee
 {
     struct trainer t = {.plan = curriculum, .trainee = trainee};
     glc_blas_claim(1);
-    const glc_code st = train(&t, err);
+    /* Closing a GPU may wait for the other ranks, so they must first hear of any failure. */
+    const glc_code st = glc_agree(curriculum->peers, train(&t, err), err);
     glc_blas_release();
     for (int k = 0; k < curriculum->count; k++)
         glc_course_release(&curriculum->courses[k]);

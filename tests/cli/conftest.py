@@ -9,6 +9,8 @@ import h5py
 import pytest
 import scipy.sparse
 
+RANK_VARIABLES = ("OMPI_COMM_WORLD_LOCAL_RANK", "SLURM_LOCALID")
+
 
 class Program:
     """Runs glcnet in a test's own folder."""
@@ -54,6 +56,20 @@ def glcnet(tmp_path):
     """The program that the environment variable GLCNET names, run in tmp_path."""
     built = Path(__file__).parents[2] / "build" / "glcnet"
     return Program(Path(os.environ.get("GLCNET", built)).resolve(), tmp_path)
+
+
+@pytest.fixture
+def machine(glcnet):
+    """machine(NAME=value) is an environment in which the stand-in is the CUDA plug-in."""
+    plugin = glcnet.path.parent / "tests" / "libglcnet_standin.so"
+    if not plugin.exists():
+        pytest.skip("the stand-in needs the CUDA toolkit's headers")
+
+    def environment(**settings):
+        inherited = {k: v for k, v in os.environ.items() if k not in RANK_VARIABLES}
+        return inherited | {k: str(v) for k, v in ({"GLC_CUDA_PLUGIN": plugin} | settings).items()}
+
+    return environment
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """Choosing a GPU and doing without one, on the host stand-in for CUDA (tests/standin)."""
 
 import json
-import os
 from concurrent.futures import ThreadPoolExecutor
 
 import h5py
@@ -11,7 +10,6 @@ import pytest
 from ranks import run
 from small_batches import mixed
 
-RANK_VARIABLES = ("OMPI_COMM_WORLD_LOCAL_RANK", "SLURM_LOCALID")
 OBSTACLES = [
     ({"GLC_STANDIN_DEVICES": -1}, "there is no NVIDIA driver"),
     ({"GLC_STANDIN_DEVICES": 0}, "no CUDA device is visible"),
@@ -21,20 +19,6 @@ OBSTACLES = [
     ({"GLC_CUDA_PLUGIN": "/no/such/plugin.so"}, "the CUDA plug-in did not load: /no/such/plugin"),
 ]
 ONE_PERIOD = ("--threads", 1, "--method", "splitting", "--step-limit", 1)
-
-
-@pytest.fixture
-def machine(glcnet):
-    """machine(NAME=value) is an environment in which the stand-in is the CUDA plug-in."""
-    plugin = glcnet.path.parent / "tests" / "libglcnet_standin.so"
-    if not plugin.exists():
-        pytest.skip("the stand-in needs the CUDA toolkit's headers")
-
-    def environment(**settings):
-        inherited = {k: v for k, v in os.environ.items() if k not in RANK_VARIABLES}
-        return inherited | {k: str(v) for k, v in ({"GLC_CUDA_PLUGIN": plugin} | settings).items()}
-
-    return environment
 
 
 @pytest.fixture

@@ -21,10 +21,11 @@ from .problem import Batch
 from .program import Program, ProgramError, Run
 from .sampling import Job, PeerError, time_mode
 
-STAGES = ["build", "tests", "sanitizer", "ceilings", "bench"]
+STAGES = ["build", "tests", "training", "sanitizer", "ceilings", "bench"]
 SOLVERS = ["cuda", "auto", "mpax", "cpu"]
 # All 16,384 instances of case9241 would not fit in the time limit.
 COUNTS = {"dense-2000/800/800": 4096, "multicommodity": 16384, "dispatch-case9241": 4096}
+TRAINED_FAMILY = ["dense", "200/50/50"]
 RUN_HEADINGS = [
     *("Work", "`--device`", "Ran on", "Projector", "Precision", "Steps an instance"),
     *("Whole run", "Set-up", "Stepping", "TFLOP/s"),
@@ -78,15 +79,28 @@ class Check:
 
     def tests(self) -> None:
         ctest = ["ctest", "--test-dir", self.options.build, "--output-on-failure"]
-        conformance = [*ctest, "--no-tests=error", "--verbose", "-R", "backend"]
+        conformance = [*ctest, "--no-tests=error", "--verbose", "-R", "backend|tensor"]
         self.command("Conformance suite", conformance, 45, show=True)
-        others = [*ctest, "--parallel", len(machine.all_cores()), "-E", "backend|install"]
+        others = [*ctest, "--parallel", len(machine.all_cores()), "-E", "backend|tensor|gpu_networks|install"]
         self.command("Other tests", others, 45, show=True)
 
+    def training(self) -> None:
+        folder = self.options.build
+        ctest = ["ctest", "--test-dir", folder, "--no-tests=error", "--verbose", "-R", "gpu_networks"]
+        self.command("Networks against the CPU's", ctest, 90, show=True)
+        with tempfile.TemporaryDirectory(dir=machine.RAM_DISK) as scratch:
+            batch = Program(folder / "glcnet", Path(scratch)).generate(TRAINED_FAMILY, 2048)
+            for device in ("cuda", "cpu"):
+                train = [folder / "glcnet", "train", batch.path, "-o", f"{scratch}/{device}.h5"]
+                flags = ["--steps", 100, "--batch-size", 256, "--device", device]
+                self.command(f"Training on {device}", [*train, *flags], 20, show=True)
+
     def sanitizer(self) -> None:
-        suite = self.options.build / "tests" / "test_backend"
-        words = ["compute-sanitizer", "--error-exitcode", 1, "--print-limit", 3, suite]
-        self.command("Conformance suite under compute-sanitizer", words, 60, show=True)
+        tests = self.options.build / "tests"
+        words = ["compute-sanitizer", "--error-exitcode", 1, "--print-limit", 3]
+        for name in ("test_backend", "test_tensor"):
+            suite = [*words, tests / name, "cuda"]
+            self.command(f"`{name}` under compute-sanitizer", suite, 60, show=True)
 
     def ceilings(self) -> None:
         self.command("Ceilings", [sys.executable, "-m", f"{__package__}.ceilings"], 40, show=True)

@@ -71,6 +71,7 @@ static glc_code prepare(const glc_equations *equations, const glc_options *optio
     glc_queue_open(&cuda->queue, device);
     GLC_PASS(glc_choose_form(&cuda->pool, &cuda->queue, equations, options, &cuda->form,
                              &cuda->head.form, err));
+    glc_queue_close_blas(&cuda->queue);
     cuda->head.precision = cuda->form->working->name;
     cuda->head.step_flops = cuda->form->flops;
     cuda->head.checks_are_dear = checks_are_dear(cuda, options->threads);

@@ -72,8 +72,18 @@ void glc_queue_open(glc_queue *queue, int device)
     glc_queue_open_stream(queue, device);
     GLC_CUDA(queue, cublasCreate, &queue->blas);
     GLC_CUDA(queue, cublasSetStream, queue->blas, queue->stream);
-    void *workspace = glc_device_alloc(queue, 1, GLC_WORKSPACE_BYTES);
-    GLC_CUDA(queue, cublasSetWorkspace, queue->blas, workspace, GLC_WORKSPACE_BYTES);
+    GLC_CUDA(queue, cudaMalloc, &queue->workspace, GLC_WORKSPACE_BYTES);
+    GLC_CUDA(queue, cublasSetWorkspace, queue->blas, queue->workspace, GLC_WORKSPACE_BYTES);
+}
+
+void glc_queue_close_blas(glc_queue *queue)
+{
+    if (queue->blas)
+        (void)cublasDestroy(queue->blas);
+    if (queue->workspace)
+        (void)cudaFree(queue->workspace);
+    queue->blas = NULL;
+    queue->workspace = NULL;
 }
 
 void glc_queue_borrow(glc_queue *queue, int device, void *stream)
@@ -92,8 +102,7 @@ void glc_queue_close(glc_queue *queue)
         return;
     (void)cudaSetDevice(queue->device);
     (void)cudaStreamSynchronize(queue->stream);
-    if (queue->blas)
-        (void)cublasDestroy(queue->blas);
+    glc_queue_close_blas(queue);
     while (queue->holdings) {
         struct glc_holding *holding = queue->holdings;
         (void)(holding->pinned ? cudaFreeHost(holding->memory) : cudaFree(holding->memory));

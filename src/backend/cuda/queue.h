@@ -21,6 +21,7 @@ typedef struct glc_queue {
     bool is_borrowed;
     int callers_device; /* of a borrowed queue */
     cublasHandle_t blas;
+    void *workspace;
     struct glc_holding *holdings;
     glc_code failure;
     glc_error cause;
@@ -64,8 +65,10 @@ void glc_note_solver(glc_queue *queue, const char *call, cusolverStatus_t status
 void glc_queue_open(glc_queue *queue, int device);
 void glc_queue_close(glc_queue *queue);
 
-/* Opens it without cuBLAS and its workspace. */
+/* A queue that only holds arrays needs no cuBLAS, with its workspace. The first opens one without,
+ * and the second takes it from one that has been waited for. */
 void glc_queue_open_stream(glc_queue *queue, int device);
+void glc_queue_close_blas(glc_queue *queue);
 
 /* Opens it on a caller's stream, which may be the default one, and without cuBLAS. Closing it, on
  * the same thread, leaves the stream alive and gives the thread its own device back. */

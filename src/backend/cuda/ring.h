@@ -13,7 +13,7 @@ glc_code glc_ring_sum(glc_ring **ring, glc_queue *queue, glc_peers *peers,
                       const glc_arithmetic *arithmetic, void *values, int64_t count,
                       glc_error *err);
 
-/* NCCL may wait for the other ranks to close theirs, so a rank that failed must conclude first. */
+/* NCCL may wait for the other ranks to close theirs, so one that failed must tell them first. */
 void glc_ring_close(glc_ring **ring);
 
 #endif

@@ -92,7 +92,7 @@ typedef struct glc_device_calls {
     void (*perceptron_back)(glc_device *device, const glc_perceptron_args *args);
 
     /* Collective. Leaves every process with the same sum of everyone's values. From then on,
-     * `close` may wait for the other processes, so one that failed must conclude before it. */
+     * `close` may wait for the other processes, so one that failed must call glc_agree first. */
     glc_code (*sum_over)(glc_device *device, glc_peers *peers, void *values, int64_t count,
                          glc_error *err);
 } glc_device_calls;
