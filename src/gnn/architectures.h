@@ -12,7 +12,4 @@ void glc_lay_bipartite(glc_blueprint *blueprint, glc_design design);
 glc_guess glc_run_bipartite(glc_tape *tape, glc_design design, const glc_weights *weights,
                             const glc_lp_group *group);
 
-/* At least one step. */
-glc_guess glc_refine(glc_tape *tape, const glc_lp_group *group, glc_guess guess, int64_t steps);
-
 #endif

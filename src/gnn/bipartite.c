@@ -100,6 +100,5 @@ glc_guess glc_run_bipartite(glc_tape *tape, glc_design design, const glc_weights
         glc_run_perceptron(tape, weights, decoders.variables, GLC_BUNDLE(variables, own));
     const glc_planes wish = glc_each(tape, GLC_ADD_FORMULA, lp->mean, GLC_BUNDLE(centre, shift));
     return (glc_guess){enforce(tape, lp, wish),
-                       glc_run_perceptron(tape, weights, decoders.rows, GLC_BUNDLE(rows)),
-                       glc_ones(tape, 1)};
+                       glc_run_perceptron(tape, weights, decoders.rows, GLC_BUNDLE(rows))};
 }

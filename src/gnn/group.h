@@ -68,7 +68,6 @@ glc_lp_group glc_stage_upload(const glc_group_stage *stage, glc_tape *tape);
 /* x lies within its bounds. */
 typedef struct glc_guess {
     glc_planes x, y;
-    glc_planes sigma; /* a step for the splitting to go on with */
 } glc_guess;
 
 void glc_stage_download(glc_group_stage *stage, glc_tape *tape, const glc_guess *guess);

@@ -31,6 +31,25 @@ int64_t glc_count_projections(glc_design design)
     return design.architecture == GLC_PROJECTED ? design.rounds : 1;
 }
 
+double glc_plain_step_work(const glc_equations *equations, const glc_options *options)
+{
+    return glc_cpu_step_work(equations, options) + equations->w.cols + 1;
+}
+
+double glc_net_work(glc_design design, const glc_equations *equations, const glc_options *options)
+{
+    const double product = 0.01, formulas = 3; /* a multiply-add; all else at one variable */
+    const glc_sparse *w = &equations->w;
+    const double step = glc_plain_step_work(equations, options), rounds = (double)design.rounds;
+    const double layers = product * (double)glc_count_weights(design) * w->cols;
+    if (design.architecture == GLC_PROJECTED)
+        return layers + rounds * (step + formulas * w->cols);
+    const double entries =
+        glc_is_dense(w) ? (double)w->rows * w->cols : 3 * (double)glc_nonzeros(w);
+    const double passes = rounds * (design.architecture == GLC_EXTENDED ? 4 : 2);
+    return layers + step + product * passes * (double)design.width * entries;
+}
+
 glc_code glc_net_draw(glc_design design, uint64_t seed, glc_net *net, glc_error *err)
 {
     net->design = design;
@@ -61,10 +80,8 @@ void glc_net_release(glc_net *net)
 }
 
 glc_guess glc_net_run(glc_tape *tape, glc_design design, const glc_weights *weights,
-                      const glc_lp_group *group, int64_t steps)
+                      const glc_lp_group *group)
 {
-    const glc_guess guess = design.architecture == GLC_PROJECTED
-                                ? glc_run_rounds(tape, design, weights, group)
-                                : glc_run_bipartite(tape, design, weights, group);
-    return steps > 0 ? glc_refine(tape, group, guess, steps) : guess;
+    return design.architecture == GLC_PROJECTED ? glc_run_rounds(tape, design, weights, group)
+                                                : glc_run_bipartite(tape, design, weights, group);
 }

@@ -35,6 +35,10 @@ int64_t glc_count_weights(glc_design design);
 /* The projections in one pass, less those that bring b in and y out. */
 int64_t glc_count_projections(glc_design design);
 
+/* The counted work on one instance among many, in about nanoseconds on a CPU. */
+double glc_net_work(glc_design design, const glc_equations *equations, const glc_options *options);
+double glc_plain_step_work(const glc_equations *equations, const glc_options *options);
+
 /* Each fills a network that is {0}, and which the caller releases even on failure. */
 glc_code glc_net_draw(glc_design design, uint64_t seed, glc_net *net, glc_error *err);
 glc_code glc_net_copy(const glc_net *from, glc_net *net, glc_error *err);
@@ -47,8 +51,11 @@ static inline glc_code glc_refuse_own_values(glc_error *err)
                     "values in it");
 }
 
-/* The network, and then so many steps of the splitting. */
 glc_guess glc_net_run(glc_tape *tape, glc_design design, const glc_weights *weights,
-                      const glc_lp_group *group, int64_t steps);
+                      const glc_lp_group *group);
+
+/* The guess after so many steps of the splitting, which may be 0. The first few dozen can make a
+ * good guess worse. */
+glc_guess glc_refine(glc_tape *tape, const glc_lp_group *group, glc_guess guess, int64_t steps);
 
 #endif

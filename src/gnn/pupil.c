@@ -49,7 +49,8 @@ static glc_planes run_forwards(glc_pupil *pupil, const glc_exercise *exercise)
     glc_tape_begin(tape, exercise->share > 0);
     const glc_lp_group group = glc_stage_upload(&pupil->stage, tape);
     const glc_guess guess =
-        glc_net_run(tape, exercise->design, &pupil->weights, &group, exercise->refinement);
+        glc_refine(tape, &group, glc_net_run(tape, exercise->design, &pupil->weights, &group),
+                   exercise->refinement);
     return (exercise->is_supervised ? glc_log_distance : glc_log_error)(tape, &group, &guess);
 }
 

@@ -1,6 +1,6 @@
 /* A fixed number of steps of the splitting, on the tape. So that every instance takes the same
- * time, restarts come at set steps and not by a test. */
-#include "gnn/architectures.h"
+ * time, restarts come not by a test, but whenever the steps have doubled. */
+#include "gnn/net.h"
 
 struct point {
     glc_planes x, g;
@@ -36,14 +36,18 @@ static glc_planes travel(glc_tape *tape, const glc_lp_group *lp, glc_planes from
 
 glc_guess glc_refine(glc_tape *tape, const glc_lp_group *lp, glc_guess guess, int64_t steps)
 {
-    const int64_t shortest = 32;
+    const int64_t shortest = 16;
+    const double first_sigma = 0.4;
+    if (steps == 0)
+        return guess;
     const glc_mark mark = tape->taken;
     struct point point = {guess.x, glc_apply(tape, lp->w, GLC_TRANSPOSED, guess.y)};
-    glc_planes sigma = guess.sigma;
+    glc_planes sigma = glc_each(tape, GLC_AFFINE_FORMULA, GLC_CONSTANTS(first_sigma),
+                                GLC_BUNDLE(glc_ones(tape, 1)));
     for (int64_t done = 0, length; done < steps; done += length) {
         const struct point from = point;
-        length = done / 2 > shortest ? done / 2 : shortest;
-        length = steps - done < 2 * length ? steps - done : length;
+        length = done > shortest ? done : shortest;
+        length = steps - done < length + shortest / 2 ? steps - done : length;
         point = run_stretch(tape, lp, from, sigma, length);
         sigma = glc_map(tape, GLC_BALANCE_FORMULA, lp->mean,
                         GLC_BUNDLE(sigma, travel(tape, lp, from.x, point.x),
@@ -51,5 +55,5 @@ glc_guess glc_refine(glc_tape *tape, const glc_lp_group *lp, glc_guess guess, in
                     .planes;
         glc_tape_keep_only(tape, mark, (glc_planes[]){point.x, sigma}, 2);
     }
-    return (glc_guess){point.x, glc_apply(tape, lp->w, GLC_DUAL, point.g), sigma};
+    return (glc_guess){point.x, glc_apply(tape, lp->w, GLC_DUAL, point.g)};
 }

@@ -93,6 +93,5 @@ glc_guess glc_run_rounds(glc_tape *tape, glc_design design, const glc_weights *w
                                       GLC_BUNDLE(s.p, s.z, lp->lower, lp->upper, lp->c,
                                                  look.residual, look.outputs, s.sigma, look.size));
     return (glc_guess){glc_channel(tape, answer.planes, 0),
-                       glc_apply(tape, lp->w, GLC_DUAL, glc_channel(tape, answer.planes, 1)),
-                       glc_ones(tape, 1)};
+                       glc_apply(tape, lp->w, GLC_DUAL, glc_channel(tape, answer.planes, 1))};
 }

@@ -8,8 +8,9 @@ const glc_setting glc_training_table[] = {
     {"width", GLC_SETTING_INTEGER, FIELD(design.width), "W", NULL, 1, GLC_MOST_WIDTH,
      "Hidden channels; 12 if projected, and otherwise 16"},
     {"rounds", GLC_SETTING_INTEGER, FIELD(design.rounds), "K", NULL, 1, GLC_MOST_ROUNDS,
-     "Rounds of messages; 12 if projected, and otherwise 2"},
-    {"steps", GLC_SETTING_INTEGER, FIELD(steps), "N", "2000", 0, 1e12, "Steps of the optimiser"},
+     "Rounds of messages; if projected, 12 to 32 by the family's hardness, and otherwise 2"},
+    {"steps", GLC_SETTING_INTEGER, FIELD(steps), "N", NULL, 0, 1e12,
+     "Steps of the optimiser; 200 to 3000, as take one core about two minutes"},
     {"batch-size", GLC_SETTING_INTEGER, FIELD(batch_size), "GLOBAL", "32", 1, 1 << 20,
      "Instances in a step, over all ranks and threads"},
     {"learning-rate", GLC_SETTING_REAL, FIELD(learning_rate), "R", "0.01", 0, 1e30,
@@ -31,7 +32,7 @@ const glc_setting glc_prediction_table[] = {
 
 glc_training glc_default_training(void)
 {
-    glc_training training = {.design.architecture = -1};
+    glc_training training = {.design.architecture = -1, .steps = -1};
     glc_settings_reset(glc_training_table, &training);
     return training;
 }

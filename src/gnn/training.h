@@ -6,7 +6,8 @@
 
 typedef struct glc_training {
     glc_design design; /* what is not chosen is -1 for the architecture, and otherwise 0 */
-    int64_t steps, batch_size, refinement, seed;
+    int64_t steps;     /* -1 if not chosen */
+    int64_t batch_size, refinement, seed;
     double learning_rate;
     bool is_mixup;
 } glc_training;

@@ -177,10 +177,9 @@ GLC_CLONED static struct side judge_rows(const glc_checker *checker, const glc_i
         double lower = glc_bound(row_lower[i]), upper = glc_bound(row_upper[i]);
         double t = glc_clip(sum[i], lower, upper), r = fabs(sum[i] - t);
         double b = larger(finite_magnitude(lower), finite_magnitude(upper));
-        double by_terms = unit[i] + size[i], by_value = 1e3 * (unit[i] + fabs(t));
         r_squares += r * r;
         b_squares += b * b;
-        error = larger(r / (by_terms < by_value ? by_terms : by_value), error);
+        error = larger(r / glc_row_allowance(unit[i], size[i], t), error);
         dual += sign * y[i] * glc_pointed_bound(sign * y[i], row_lower[i], row_upper[i]);
         hidden += fabs(y[i]) * r;
     }

@@ -24,6 +24,13 @@ bool glc_instance_is_valid(const glc_sparse *a, const glc_instance *lp);
 /* Whether some lower bound exceeds its upper bound. */
 bool glc_bounds_cross(const glc_sparse *a, const glc_instance *lp);
 
+/* What a row's residual is measured against, given its unit, its size and its clipped activity. */
+static inline double glc_row_allowance(double unit, double size, double activity)
+{
+    const double by_terms = unit + size, by_value = 1e3 * (unit + fabs(activity));
+    return by_terms < by_value ? by_terms : by_value;
+}
+
 typedef struct glc_quality {
     double objective, dual_objective; /* in the user's sense, with the offset */
     double primal_error;              /* the part of `error` that depends on x alone */

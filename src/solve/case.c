@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lp/mend.h"
 #include "lp/nudge.h"
 #include "lp/results.h"
 
@@ -84,6 +85,14 @@ bool glc_offer_point(glc_case *c, bool is_vertex)
            glc_nudge_point(&bench->checker, &c->ticket.lp, bench->x, bench->y,
                            c->options->tolerance) &&
            judge_point(c, is_vertex);
+}
+
+void glc_offer_rough_point(glc_case *c)
+{
+    glc_bench *bench = c->bench;
+    if (!glc_offer_point(c, false) &&
+        glc_mend_rows(&bench->checker, &c->ticket.lp, c->error, bench->x))
+        judge_point(c, false);
 }
 
 static double known(const double *values, int32_t k)

@@ -57,6 +57,9 @@ bool glc_case_recall(glc_case *c);
  * only if they are a vertex. */
 bool glc_offer_point(glc_case *c, bool is_vertex);
 
+/* The same for a network's guess, which is offered again if it fails and can be mended. */
+void glc_offer_rough_point(glc_case *c);
+
 /* Each offers a direction that may need its noise cleared. */
 void glc_offer_farkas_ray(glc_case *c, const double *y);
 glc_code glc_offer_improving_ray(glc_case *c, const double *x, glc_error *err);

@@ -58,48 +58,49 @@ static glc_code stage_group(glc_scout *scout, const glc_outing *outing, glc_benc
     return GLC_OK;
 }
 
-static glc_code run_network(glc_scout *scout, const glc_mission *mission, glc_error *err)
-{
-    glc_tape *tape = &scout->tape;
-    glc_tape_begin(tape, false);
-    const glc_lp_group group = glc_stage_upload(&scout->stage, tape);
-    const glc_guess guess =
-        glc_net_run(tape, mission->net->design, &scout->weights, &group, mission->steps);
-    glc_stage_download(&scout->stage, tape, &guess);
-    return glc_tape_wait(tape, err);
-}
-
 static bool is_closed(const glc_ticket *ticket)
 {
     return ticket->results->status[ticket->row] != 0;
 }
 
-static glc_code offer_guess(glc_scout *scout, const glc_outing *outing, glc_bench *bench, int lane,
-                            glc_error *err)
+static glc_code offer_guess(glc_scout *scout, const glc_outing *outing, glc_bench *bench, int count,
+                            const glc_guess *guess, bool is_last, glc_error *err)
 {
     const glc_mission *mission = &outing->mission;
-    glc_case c;
-    GLC_PASS(glc_case_resume(&c, &scout->tickets[lane], outing->options, bench, err));
-    GLC_RESULT(&c, iterations) = glc_count_projections(mission->net->design) + mission->steps;
-    glc_stage_answer(&scout->stage, lane, &c.lp, c.tools->x, c.tools->y);
-    glc_offer_point(&c, false);
-    if (mission->predicts)
-        glc_case_give_up(&c);
+    glc_stage_download(&scout->stage, &scout->tape, guess);
+    GLC_PASS(glc_tape_wait(&scout->tape, err));
+    for (int lane = 0; lane < count; lane++) {
+        glc_case c;
+        if (is_closed(&scout->tickets[lane]))
+            continue;
+        GLC_PASS(glc_case_resume(&c, &scout->tickets[lane], outing->options, bench, err));
+        GLC_RESULT(&c, iterations) = glc_count_projections(mission->net->design) + mission->steps;
+        glc_stage_answer(&scout->stage, lane, &c.lp, c.tools->x, c.tools->y);
+        glc_offer_rough_point(&c);
+        if (mission->predicts && is_last)
+            glc_case_give_up(&c);
+    }
     return GLC_OK;
 }
 
+/* A case keeps the best that it is offered, so refinement never makes an answer worse. */
 static glc_code scout_group(glc_scout *scout, const glc_outing *outing, glc_bench *bench, int count,
                             glc_error *err)
 {
+    const glc_mission *mission = &outing->mission;
     const double start = omp_get_wtime();
+    glc_tape *tape = &scout->tape;
     GLC_PASS(stage_group(scout, outing, bench, count, err));
-    GLC_PASS(run_network(scout, &outing->mission, err));
+    glc_tape_begin(tape, false);
+    const glc_lp_group group = glc_stage_upload(&scout->stage, tape);
+    const glc_guess guess = glc_net_run(tape, mission->net->design, &scout->weights, &group);
+    const glc_guess refined = glc_refine(tape, &group, guess, mission->steps);
+    if (mission->steps > 0)
+        GLC_PASS(offer_guess(scout, outing, bench, count, &refined, false, err));
+    GLC_PASS(offer_guess(scout, outing, bench, count, &guess, true, err));
     const double share = (omp_get_wtime() - start) / count;
-    for (int lane = 0; lane < count; lane++) {
+    for (int lane = 0; lane < count; lane++)
         scout->tickets[lane].seconds += share;
-        if (!is_closed(&scout->tickets[lane]))
-            GLC_PASS(offer_guess(scout, outing, bench, lane, err));
-    }
     return GLC_OK;
 }
 

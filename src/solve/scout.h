@@ -30,6 +30,7 @@ typedef struct glc_patrol {
     glc_graph graph;
     int count;
     glc_scout *scouts;
+    bool has_auditioned, pays;
 } glc_patrol;
 
 /* Makes sure of `count` scouts, with `width` lanes where the device leaves a choice. */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "backend/plugin.h"
+#include "gnn/sizing.h"
 #include "gnn/trainer.h"
 #include "solve/model.h"
 #include "solve/pilot.h"
@@ -145,7 +146,7 @@ glc_code glc_solver_train(glc_solver *solver, glc_family *family, bool has_label
     glc_code st = GLC_OK;
     glc_trainee trainee = {0};
     glc_course course = {.family = family, .labelled = has_labels ? family->count : 0};
-    GLC_TRY(glc_settle_design(&training, &solver->net, err));
+    GLC_TRY(glc_size_training(&training, &solver->net, family, &solver->options, peers, err));
     GLC_TRY(glc_trainee_init(&trainee, &training, &solver->net, err));
     GLC_TRY(glc_run_training(
         &(glc_curriculum){training, &solver->options, peers, &course, 1, .has_labels = has_labels},

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "solve/audition.h"
 #include "solve/engine.h"
 #include "solve/finish.h"
 #include "sparse/basis.h"
@@ -48,13 +49,19 @@ glc_code glc_splitter_brief(glc_splitter *splitter, const glc_team *team, glc_mi
                             glc_family *family, glc_error *err)
 {
     glc_crew *crew = &splitter->crew;
-    if (family->has_starts && !mission->predicts)
+    glc_patrol *patrol = &crew->patrol;
+    if (!mission->predicts && !glc_is_worth_an_audition(team->options, family))
         mission->net = NULL;
     if (!mission->net)
         return GLC_OK;
-    return glc_patrol_ready(&crew->patrol, mission->net, &splitter->stance.standard,
-                            crew->projector, team->options, crew->in_use.engines,
-                            crew->in_use.width, err);
+    GLC_PASS(glc_patrol_ready(patrol, mission->net, &splitter->stance.standard, crew->projector,
+                              team->options, crew->in_use.engines, crew->in_use.width, err));
+    if (mission->predicts)
+        return GLC_OK;
+    if (!patrol->has_auditioned)
+        GLC_PASS(glc_audition(patrol, mission->net, team, family, err));
+    mission->net = patrol->pays ? mission->net : NULL;
+    return GLC_OK;
 }
 
 void glc_splitter_forget_net(glc_splitter *splitter)

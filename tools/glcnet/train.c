@@ -6,6 +6,7 @@
 #include "arguments.h"
 #include "checkpoint.h"
 #include "commands.h"
+#include "gnn/sizing.h"
 #include "io/starts.h"
 #include "network.h"
 #include "output.h"
@@ -117,6 +118,14 @@ static glc_code open_inputs(command *c, operands paths, glc_error *err)
     return GLC_OK;
 }
 
+static glc_family *largest_family(const glc_inputs *inputs)
+{
+    glc_family *largest = inputs->first->family;
+    for (const glc_input *input = inputs->first; input; input = input->next)
+        largest = input->family->count > largest->count ? input->family : largest;
+    return largest;
+}
+
 static glc_code identify(command *c, glc_peers *peers, glc_error *err)
 {
     const glc_net *init = &c->init.net;
@@ -181,7 +190,8 @@ static glc_code prepare(command *c, glc_peers *peers, operands paths, glc_error 
                                      .watch = watch,
                                      .context = c};
     GLC_PASS(open_inputs(c, paths, err));
-    GLC_PASS(glc_settle_design(&r->training, &c->init.net, err));
+    GLC_PASS(glc_size_training(&r->training, &c->init.net, largest_family(&c->inputs), &c->options,
+                               peers, err));
     GLC_PASS(glc_trainee_init(&c->trainee, &r->training, &c->init.net, err));
     GLC_PASS(identify(c, peers, err));
     c->curriculum.training = r->training;
