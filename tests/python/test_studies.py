@@ -74,11 +74,13 @@ def test_portfolio_learns_within_its_constraints(tmp_path, run):
 def test_matching_finds_undistorted_points(tmp_path, run, monkeypatch):
     monkeypatch.setattr(matching, "TRAINING_PAIRS", 16)
     monkeypatch.setattr(matching, "HELD_OUT_PAIRS", 8)
+    (tmp_path / "pairs.csv").write_text("\n".join(keypoints(images=2, classes=5)))
     output, table = run(matching, saved(tmp_path, keypoints()))
     assert "LinSATNet is not installed" in output
     assert mean(table["Sinkhorn, 10 steps"]["Worst violation"]) == 5  # it matches all 15
     assert mean(table["BLC"]["Worst violation"]) < 2e-4
-    assert mean(table["BLC"]["F1, made"]) > 0.6
+    made, pairs, both = (mean(table["BLC"][name]) for name in ("F1, made", "F1, pairs", "Mean"))
+    assert min(made, pairs) > 0.6 and both == pytest.approx((made + pairs) / 2, abs=2e-3)
 
 
 def test_constrained_layers_that_are_installed_agree_on_the_constraints():

@@ -117,9 +117,11 @@ class Contest:
         return float(self.quality(answers, self.validation.targets).mean())
 
     def judge(self, answers: Sequence[Tensor]) -> tuple[list[float], float]:
-        """The mean quality on each test, and the worst violation in any."""
+        """The quality on each test, then the mean of several, and the worst violation in any."""
         pairs = zip(answers, self.tests.values(), strict=True)
         qualities = [float(self.quality(x, test.targets).mean()) for x, test in pairs]
+        if len(qualities) > 1:
+            qualities.append(float(np.mean(qualities)))
         return qualities, self.constraints.violation(torch.cat([*answers]).double().numpy())
 
     def test(self, layer: TimedLayer, seed: int) -> Outcome:
@@ -150,8 +152,9 @@ class Contest:
             f" {tests} test samples. Mean ± standard deviation over {seeds} seeds.\n"
             f"Median CPU time on one thread of {machine.processor_name()}.\n"
         )
+        qualities = [*self.tests, "Mean"] if len(self.tests) > 1 else [*self.tests]
         times = "Training", "Its layer", "Inference", "Its layer"
-        print(tables.heading(["Layer", "Temperature", *self.tests, "Worst violation", *times]))
+        print(tables.heading(["Layer", "Temperature", *qualities, "Worst violation", *times]))
         for name, rule in untrained.items():
             print(tables.line(self.untrained_row(name, rule)))
         for method in methods:

@@ -106,7 +106,7 @@ def constraints() -> Task:
 
 
 def methods(task: Task, peers: list[str]) -> Iterator[Method]:
-    temperatures = 30, 10, 3
+    temperatures = 10, 3, 1
     lower, upper = torch.tensor(task.row_lower).float(), torch.tensor(task.row_upper).float()
     exact, brief = BLCLayer(task.a), BLCLayer(task.a, iterations=STEPS)
     yield Method(f"Sinkhorn, {STEPS} steps", sinkhorn, temperatures)
@@ -130,7 +130,7 @@ def study(options: argparse.Namespace) -> None:
         f1_score,
         task,
         tuning=training,
-        validation=mixed("validation", HELD_OUT_PAIRS),
+        validation=mixed("validation", HELD_OUT_PAIRS * len(collections)),
         training=training,
         tests={
             f"F1, {name}": draw([folds["test"]], HELD_OUT_PAIRS, rng)
