@@ -81,12 +81,26 @@ class Check:
         ctest = ["ctest", "--test-dir", self.options.build, "--output-on-failure"]
         conformance = [*ctest, "--no-tests=error", "--verbose", "-R", "backend|tensor"]
         self.command("Conformance suite", conformance, 45, show=True)
-        others = [*ctest, "--parallel", len(machine.all_cores()), "-E", "backend|tensor|gpu_networks|install"]
+        others = [
+            *ctest,
+            "--parallel",
+            len(machine.all_cores()),
+            "-E",
+            "backend|tensor|gpu_networks|install",
+        ]
         self.command("Other tests", others, 45, show=True)
 
     def training(self) -> None:
         folder = self.options.build
-        ctest = ["ctest", "--test-dir", folder, "--no-tests=error", "--verbose", "-R", "gpu_networks"]
+        ctest = [
+            "ctest",
+            "--test-dir",
+            folder,
+            "--no-tests=error",
+            "--verbose",
+            "-R",
+            "gpu_networks",
+        ]
         self.command("Networks against the CPU's", ctest, 90, show=True)
         with tempfile.TemporaryDirectory(dir=machine.RAM_DISK) as scratch:
             batch = Program(folder / "glcnet", Path(scratch)).generate(TRAINED_FAMILY, 2048)

@@ -12,16 +12,18 @@ struct mapping {
     glc_formula formula;
     int32_t nodes;
     int64_t lanes;
+    int64_t scalar_step; /* 0 if every scalar is the same one */
 };
 
 static struct outputs map_pass(glc_tape *tape, const glc_weights *weights, const void *context)
 {
     const struct mapping *m = context;
     const glc_signature signature = glc_signature_of(m->formula);
-    const glc_planes planes = input_at(tape, weights, 0, signature.planes, m->nodes);
-    const glc_planes scalars =
-        input_at(tape, weights, glc_entries_in(tape, planes), signature.scalars, 1);
-    const glc_mapped out = glc_map(tape, m->formula, constants, GLC_BUNDLE(planes, scalars));
+    glc_planes in[GLC_MOST_OPERANDS] = {input_at(tape, weights, 0, signature.planes, m->nodes)};
+    for (int k = 0; k < signature.scalars; k++)
+        in[k + 1] = input_at(tape, weights, glc_entries_in(tape, in[0]) + k * m->scalar_step, 1, 1);
+    const glc_mapped out =
+        glc_map(tape, m->formula, constants, (glc_bundle){in, 1 + signature.scalars});
     return (struct outputs){{out.planes, out.sums}};
 }
 
@@ -31,7 +33,7 @@ static void map_lane(const struct mapping *m, const double *weights, double *out
     const int64_t plane = m->nodes * m->lanes;
     double in[GLC_MOST_OPERANDS], given[GLC_MOST_OPERANDS], sums[GLC_MOST_OPERANDS] = {0};
     for (int k = 0; k < s.scalars; k++)
-        in[s.planes + k] = weights[s.planes * plane + k * m->lanes];
+        in[s.planes + k] = weights[s.planes * plane + k * m->scalar_step];
     for (int64_t at = 0; at < plane; at += m->lanes) {
         for (int k = 0; k < s.planes; k++)
             in[k] = weights[k * plane + at];
@@ -56,10 +58,10 @@ static void map_plainly(const double *weights, double *out, const void *context)
 void formula_matches_differences(void **state)
 {
     struct bench *bench = *state;
-    const int32_t node_counts[] = {0, 1, 7, 150};
+    const int32_t node_counts[] = {0, 3, 1, 7, 150}, lanes = bench->tape.device->lanes;
     const glc_signature signature = glc_signature_of(bench->variant);
     for (size_t k = 0; k < COUNT(node_counts); k++) {
-        const struct mapping m = {bench->variant, node_counts[k], bench->tape.device->lanes};
+        const struct mapping m = {bench->variant, node_counts[k], lanes, k == 1 ? 0 : lanes};
         const int64_t count = (signature.planes * m.nodes + signature.scalars) * m.lanes;
         check_gradient(&bench->tape, (struct differentiable){map_pass, map_plainly, &m, 0},
                        draw_values(&bench->pool, &bench->random, count, 0.25, 2), count);
