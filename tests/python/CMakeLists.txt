@@ -20,8 +20,9 @@ if(reason)
 endif()
 
 file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
-# PyTorch takes longer to import than the studies' tests take to run, so they join python_layers.
-set(python_layers_also ${CMAKE_CURRENT_SOURCE_DIR}/test_studies.py)
+# PyTorch takes longer to import than these tests take to run, so they join python_layers.
+set(python_layers_also ${CMAKE_CURRENT_SOURCE_DIR}/test_studies.py
+                       ${CMAKE_CURRENT_SOURCE_DIR}/test_twins.py)
 list(REMOVE_ITEM scripts ${python_layers_also})
 foreach(script ${scripts})
   get_filename_component(name ${script} NAME_WE)

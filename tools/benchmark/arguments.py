@@ -41,6 +41,16 @@ def some_of(choices: Collection[str]) -> Callable[[str], list[str]]:
     return parse
 
 
+def add_program(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--glcnet", type=Path, default=ROOT / "build/glcnet", help="the program")
+
+
+def chosen_program(parser: argparse.ArgumentParser, options: argparse.Namespace) -> Path:
+    if not options.glcnet.is_file():
+        parser.error(f"there is no program {options.glcnet}")
+    return Path(options.glcnet).resolve()
+
+
 def common_parser(program: str, description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog=program, description=description)
     add = parser.add_argument

@@ -146,7 +146,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--without-learning", action="store_true", help="also time glcnet with --learning off")
     add("--peer-limit", type=seconds, default=100, metavar="S", help="for one peer call (100)")
     add("--sample-seconds", type=seconds, default=5, metavar="S", help="length of a peer's run (5)")
-    add("--glcnet", type=Path, default=arguments.ROOT / "build/glcnet", help="the program to time")
+    arguments.add_program(parser)
     return parser
 
 
@@ -158,9 +158,7 @@ def main() -> int:
         return 0
     if options.threads > len(machine.all_cores()):
         parser.error(f"--threads is more than the {len(machine.all_cores())} cores at hand")
-    if not options.glcnet.is_file():
-        parser.error(f"there is no program {options.glcnet}")
-    options.glcnet = options.glcnet.resolve()
+    options.glcnet = arguments.chosen_program(parser, options)
     default = [
         row.name for row in rows.all_rows(options.data) if row.family[0] not in ratios.AVERAGED
     ]

@@ -81,8 +81,8 @@ class Program:
     def results(self) -> Path:
         return self.folder / "results.h5"
 
-    def generate(self, family: Sequence[str], count: int) -> Batch:
-        path = self.folder / "batch.h5"
+    def generate(self, family: Sequence[str], count: int, name: str = "batch.h5") -> Batch:
+        path = self.folder / name
         path.unlink(missing_ok=True)
         if family[0] in FAMILIES:
             write_batch(path, FAMILIES[family[0]](np.random.default_rng(SEED), count))
@@ -104,16 +104,20 @@ class Program:
 
     def solve(self, batch: Batch, cores: Sequence[int], device: str, repeats: int) -> Run:
         """The run whose time is the median."""
-        arguments = ["solve", batch.source, "-o", self.results, "--json", "--device", device]
+        arguments = ["solve", batch.source, "-o", self.results, "--device", device]
         arguments += ["--tolerance", self.tolerance, *self.options]
         runs = []
         for _ in range(repeats):
             self.results.unlink(missing_ok=True)
             with pinned(cores):
-                start = time.perf_counter()
-                summary = self._run(arguments, allowed=(0, 1))
-                runs.append(Run(time.perf_counter() - start, json.loads(summary)))
+                runs.append(self.run(*arguments))
         return median_run(runs)
+
+    def run(self, *arguments: object) -> Run:
+        """Any command that has a summary. An unproven answer is no failure."""
+        start = time.perf_counter()
+        summary = self._run([*arguments, "--json"], allowed=(0, 1))
+        return Run(time.perf_counter() - start, json.loads(summary))
 
     def audit(self, batch: Batch) -> Audit:
         """Of the last run."""

@@ -6,21 +6,23 @@ from collections.abc import Iterator
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from ..task import Task
 from . import PRECISIONS, Ladder, Setting, through_autograd
 
 
+def correct(y: Tensor, a: Tensor, inverse: Tensor, lower: Tensor, upper: Tensor) -> Tensor:
+    """`a` and its pseudo-inverse are transposed."""
+    activity = y @ a
+    return torch.addmm(y, activity.clamp(lower, upper) - activity, inverse)
+
+
 def _corrected(task: Task, dtype: torch.dtype) -> Setting:
     rows, *bounds = task.stacked()
     arrays = rows.toarray().T, np.linalg.pinv(rows.toarray()).T, *bounds
-    a, inverse, lower, upper = (torch.tensor(array, dtype=dtype) for array in arrays)
-
-    def layer(y: torch.Tensor) -> torch.Tensor:
-        activity = y @ a
-        return torch.addmm(y, activity.clamp(lower, upper) - activity, inverse)
-
-    return through_autograd("two products", dtype, layer)
+    constants = [torch.tensor(array, dtype=dtype) for array in arrays]
+    return through_autograd("two products", dtype, lambda y: correct(y, *constants))
 
 
 def _affine(task: Task, dtype: torch.dtype) -> Setting:

@@ -1,0 +1,1 @@
+"""GLCNet beside its twin in PyTorch, and beside the solver without it."""
