@@ -6,11 +6,10 @@
 
 glc_design glc_complete_design(glc_design design)
 {
-    const bool is_projected = design.architecture == GLC_PROJECTED;
     if (design.width == 0)
-        design.width = is_projected ? 12 : 16;
+        design.width = 16;
     if (design.rounds == 0)
-        design.rounds = is_projected ? 12 : 2;
+        design.rounds = design.architecture == GLC_PROJECTED ? 12 : 2;
     return design;
 }
 

@@ -6,7 +6,7 @@ const glc_setting glc_training_table[] = {
     {"architecture", GLC_SETTING_CHOICE, FIELD(design.architecture), GLC_ARCHITECTURES, NULL, 0, 0,
      "The form of the network; projected unless it is given"},
     {"width", GLC_SETTING_INTEGER, FIELD(design.width), "W", NULL, 1, GLC_MOST_WIDTH,
-     "Hidden channels; 12 if projected, and otherwise 16"},
+     "Hidden channels; 16 unless it is given"},
     {"rounds", GLC_SETTING_INTEGER, FIELD(design.rounds), "K", NULL, 1, GLC_MOST_ROUNDS,
      "Rounds of messages; if projected, 12 to 32 by the family's hardness, and otherwise 2"},
     {"steps", GLC_SETTING_INTEGER, FIELD(steps), "N", NULL, 0, 1e12,

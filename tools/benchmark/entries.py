@@ -50,7 +50,7 @@ def million_tiny(folder: Path) -> int:
 
 def few_huge(folder: Path) -> int:
     (folder / "model.lp").write_text(stock_plan(50_000))
-    command(folder, "generate perturb model.lp --count 4 -o input.h5")
+    command(folder, "generate transport 500x500 --count 4 -o input.h5")
     return 4
 
 
