@@ -23,7 +23,7 @@ const glc_setting glc_option_table[] = {
     {"threads", GLC_SETTING_INTEGER, FIELD(threads), "T", "0", 0, 4096,
      "Threads; 0 takes every core that the process may use"},
     {"device", GLC_SETTING_CHOICE, FIELD(device), "auto|cpu|cuda", "auto", 0, 0,
-     "Where the steps run; auto takes a GPU if the batch repays starting it"},
+     "Where the steps run; auto takes a GPU to solve a batch that repays starting it"},
     {"projector", GLC_SETTING_CHOICE, FIELD(projector), "auto|sparse|dense", "auto", 0, 0,
      "Form of the projection; auto takes the one that counts fewer operations"},
     {"precision", GLC_SETTING_CHOICE, FIELD(precision), "auto|single|double", "auto", 0, 0,

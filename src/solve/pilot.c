@@ -142,6 +142,18 @@ static glc_code learn_if(struct flight *flight, bool is_wanted, glc_error *err)
     return GLC_OK;
 }
 
+static bool is_dear(const struct flight *flight)
+{
+    return flight->newton_work > 1e8;
+}
+
+/* How many instances decide whether the simplex has lost. A few dear ones cannot spare many. */
+static int64_t jury(const struct flight *flight)
+{
+    const int64_t count = flight->feed->family->count;
+    return is_dear(flight) && count < 32 ? (count + 3) / 4 : 8;
+}
+
 /* The first instances under a lesson set what is expected of it. Once later ones have exceeded that
  * by what learning costs, it is learned again. */
 static void review(struct flight *flight, int64_t count, double work)
@@ -159,7 +171,8 @@ static void review(struct flight *flight, int64_t count, double work)
     lesson->expected =
         (lesson->expected * (double)pilot->tried + work) / (double)(pilot->tried + count);
     pilot->tried += count;
-    pilot->simplex_lost = flight->options->method == GLC_METHOD_AUTO && pilot->tried >= 8 &&
+    pilot->simplex_lost = flight->options->method == GLC_METHOD_AUTO &&
+                          pilot->tried >= jury(flight) &&
                           lesson->expected > 1.5 * unguided_work(flight);
 }
 
@@ -191,7 +204,10 @@ static void run_directly(struct flight *flight, const glc_guide *guide, int64_t 
 static glc_code run_guided(struct flight *flight, glc_error *err)
 {
     glc_pilot *pilot = flight->pilot;
-    for (int64_t stretch = 32; instances_left(flight) > 0 && flight->feed->failure == GLC_OK;) {
+    int64_t stretch = is_dear(flight)
+                          ? (int64_t)fmax((double)jury(flight), (double)flight->options->threads)
+                          : 32;
+    while (instances_left(flight) > 0 && flight->feed->failure == GLC_OK) {
         GLC_PASS(learn_if(flight, wants_to_learn(flight), err));
         if (!pilot->guide.lesson || pilot->simplex_lost)
             break;
@@ -236,7 +252,8 @@ static glc_code run_splitting(struct flight *flight, glc_error *err)
     glc_blas_claim(repays_blas_threads ? (int)flight->options->threads : 1);
     glc_code st = pilot->splitter.is_factored ? GLC_OK : factor_for_splitting(flight, err);
     if (st == GLC_OK)
-        st = glc_splitter_ready(&pilot->splitter, &pilot->team, share, facts, err);
+        st = glc_splitter_ready(&pilot->splitter, &pilot->team, flight->mission.predicts, share,
+                                facts, err);
     if (st == GLC_OK)
         st = glc_splitter_brief(&pilot->splitter, &pilot->team, &flight->mission,
                                 flight->feed->family, err);

@@ -31,10 +31,13 @@ glc_code glc_splitter_factor(glc_splitter *splitter, const glc_team *team, const
     return GLC_OK;
 }
 
-glc_code glc_splitter_ready(glc_splitter *splitter, const glc_team *team, int64_t count,
-                            glc_run_facts *facts, glc_error *err)
+glc_code glc_splitter_ready(glc_splitter *splitter, const glc_team *team, bool predicts,
+                            int64_t count, glc_run_facts *facts, glc_error *err)
 {
-    GLC_PASS(glc_crew_ready(&splitter->crew, &splitter->stance.equations, team->options, count,
+    glc_options options = *team->options;
+    if (predicts && options.device == GLC_DEVICE_AUTO)
+        options.device = GLC_DEVICE_CPU;
+    GLC_PASS(glc_crew_ready(&splitter->crew, &splitter->stance.equations, &options, count,
                             &facts->device_note, err));
     const glc_projector *projector = splitter->crew.projector;
     snprintf(facts->device, sizeof facts->device, "%s", projector->device);
@@ -50,7 +53,9 @@ glc_code glc_splitter_brief(glc_splitter *splitter, const glc_team *team, glc_mi
 {
     glc_crew *crew = &splitter->crew;
     glc_patrol *patrol = &crew->patrol;
-    if (!mission->predicts && !glc_is_worth_an_audition(team->options, family))
+    const bool took_a_gpu =
+        crew->projector->backend != &glc_cpu_backend && team->options->device == GLC_DEVICE_AUTO;
+    if (took_a_gpu || (!mission->predicts && !glc_is_worth_an_audition(team->options, family)))
         mission->net = NULL;
     if (!mission->net)
         return GLC_OK;

@@ -22,9 +22,9 @@ bool glc_splitter_is_outgrown(const glc_splitter *splitter, const glc_form *form
 glc_code glc_splitter_factor(glc_splitter *splitter, const glc_team *team, const glc_guide *guide,
                              const glc_sample *sample, glc_error *err);
 
-/* Readies a device for `count` instances. */
-glc_code glc_splitter_ready(glc_splitter *splitter, const glc_team *team, int64_t count,
-                            glc_run_facts *facts, glc_error *err);
+/* Readies a device for `count` instances. A network runs on a GPU only if the options name it. */
+glc_code glc_splitter_ready(glc_splitter *splitter, const glc_team *team, bool predicts,
+                            int64_t count, glc_run_facts *facts, glc_error *err);
 
 /* Readies the network on that device, or takes it out of the mission if it would not pay. */
 glc_code glc_splitter_brief(glc_splitter *splitter, const glc_team *team, glc_mission *mission,

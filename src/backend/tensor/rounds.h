@@ -10,7 +10,8 @@ GLC_INLINE real glc_clip_back(real value, real lower, real upper, real d, real *
                               real *upper_back)
 {
     /* As products, since selections that share a test become branches, which do not vectorise. */
-    const real below_upper = (value > lower ? value : lower)<upper, above_lower = value> lower;
+    const real below_upper = (real)((value > lower ? value : lower) < upper);
+    const real above_lower = (real)(value > lower);
     *upper_back += d - d * below_upper;
     *lower_back += d * below_upper * (1 - above_lower);
     return d * below_upper * above_lower;

@@ -1,8 +1,6 @@
 #include "io/text/printer.h"
 
 #include <errno.h>
-#include <float.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
@@ -41,13 +39,16 @@ void glc_print_line(glc_printer *out, const char *text)
     out->column = 0;
 }
 
-/* %g drops trailing zeros, so the first try covers every number that needs fewer digits. */
+/* %g drops trailing zeros, so the first try covers every number that needs fewer digits. The last
+ * always reads back. */
 static void print_shortest(glc_printer *out, double value, bool is_float)
 {
-    char text[32];
-    for (int digits = is_float ? FLT_DIG : DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
-        snprintf(text, sizeof text, "%.*g", digits, value == 0 ? 0 : value);
-        if ((is_float ? strtof(text, NULL) : strtod(text, NULL)) == value)
+    static const char *const doubles[] = {"%.15g", "%.16g", "%.17g", NULL};
+    static const char *const floats[] = {"%.6g", "%.7g", "%.8g", "%.9g", NULL};
+    char text[32] = "0";
+    for (const char *const *form = is_float ? floats : doubles; value != 0 && *form; form++) {
+        strfromd(text, sizeof text, *form, value);
+        if (form[1] && (is_float ? strtof(text, NULL) : strtod(text, NULL)) == value)
             break;
     }
     glc_print(out, text);
