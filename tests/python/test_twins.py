@@ -95,3 +95,9 @@ def test_bench_network_rechecks_its_answers_and_reuses_its_models(run, monkeypat
     monkeypatch.setattr("benchmark.proofs.error", lambda lp, x, y: np.ones(len(x)))
     status, ((line,),) = run(bench, "tiny", "--tolerance=1e-3", *flags)
     assert (status, line[1], line[-1]) == (1, "77 s", "**32 without a proof**")
+
+
+def test_bench_network_has_each_generated_family_once(tmp_path):
+    names = {*solving.all_rows(tmp_path)}
+    assert names >= {"dense-1000/300/300", "transport", "multicommodity", "dispatch-case1354"}
+    assert not names & {"two-ranks", "dispatch-case1354-saved", "portfolio"}

@@ -21,12 +21,11 @@ FIRST_TRAINED, TRAINED = 10**9, 2048
 
 def all_rows(data: Path | None) -> dict[str, rows.Row]:
     """Each family of `glcnet generate`, once."""
-    by_family = {row.family: row for row in reversed(rows.all_rows(data))}
-    return {
-        row.name: row
-        for row in rows.all_rows(data)
-        if by_family[row.family] is row and row.family[0] not in (*FAMILIES, rows.SINGLE)
-    }
+    first: dict[tuple[str, ...], rows.Row] = {}
+    for row in rows.all_rows(data):
+        if row.family[0] not in (*FAMILIES, rows.SINGLE):
+            first.setdefault(row.family, row)
+    return {row.name: row for row in first.values()}
 
 
 def _compared(plain: Run, helped: Run) -> list[str]:
