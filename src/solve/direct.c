@@ -15,17 +15,13 @@ static glc_code begin(const glc_direct *direct, glc_case *c, bool *fitted, glc_e
 {
     if (!glc_case_goes_on(c) || c->options->method == GLC_METHOD_NEWTON)
         return GLC_OK;
-    const bool from_start = prefers_start(direct, c);
-    if (direct->guide && !from_start)
+    if (prefers_start(direct, c))
+        return glc_pivot_from_point(c, direct->patience, err);
+    if (direct->guide)
         return glc_guide_case(direct->guide, c, direct->patience, fitted, err);
-    if (!from_start && c->options->method != GLC_METHOD_SIMPLEX)
-        return GLC_OK;
-    GLC_PASS(glc_tools_need_simplex(c->tools, err));
-    if (from_start)
-        glc_simplex_begin_at_point(c->tools->simplex, c->tools->x, c->tools->y, &c->lp);
-    else
-        glc_simplex_begin(c->tools->simplex, NULL, &c->lp);
-    return glc_run_simplex(c, direct->patience, err);
+    if (c->options->method == GLC_METHOD_SIMPLEX)
+        return glc_pivot_from_start(c, NULL, direct->patience, err);
+    return GLC_OK;
 }
 
 static glc_code solve_one(const glc_direct *direct, const glc_ticket *ticket, glc_bench *bench,

@@ -87,7 +87,7 @@ static glc_simplex_outcome pivot(glc_case *c, double tolerance, double work)
     return outcome;
 }
 
-glc_code glc_run_simplex(glc_case *c, double work, glc_error *err)
+static glc_code run_simplex(glc_case *c, double work, glc_error *err)
 {
     double tolerance = c->options->tolerance;
     for (int tries = 0; tries < 3 && glc_case_goes_on(c); tries++) {
@@ -102,6 +102,21 @@ glc_code glc_run_simplex(glc_case *c, double work, glc_error *err)
     return GLC_OK;
 }
 
+glc_code glc_pivot_from_start(glc_case *c, const glc_simplex_start *start, double work,
+                              glc_error *err)
+{
+    GLC_PASS(glc_tools_need_simplex(c->tools, err));
+    glc_simplex_begin(c->tools->simplex, start, &c->lp);
+    return run_simplex(c, work, err);
+}
+
+glc_code glc_pivot_from_point(glc_case *c, double work, glc_error *err)
+{
+    GLC_PASS(glc_tools_need_simplex(c->tools, err));
+    glc_simplex_begin_at_point(c->tools->simplex, c->tools->x, c->tools->y, &c->lp);
+    return run_simplex(c, work, err);
+}
+
 double glc_ample_work(const glc_sparse *a)
 {
     const double size = (double)a->rows + a->cols;
@@ -111,19 +126,14 @@ double glc_ample_work(const glc_sparse *a)
 static glc_code by_crossover(glc_case *c, glc_error *err)
 {
     const double near = fmax(1e-3, c->options->tolerance);
-    glc_tools *tools = c->tools;
     if (glc_case_holds_ray(c) || !(GLC_RESULT(c, error) <= near) || !glc_case_recall(c))
         return GLC_OK;
-    GLC_PASS(glc_tools_need_simplex(tools, err));
-    glc_simplex_begin_at_point(tools->simplex, tools->x, tools->y, &c->lp);
-    return glc_run_simplex(c, glc_ample_work(&c->tools->form->presolved->a), err);
+    return glc_pivot_from_point(c, glc_ample_work(&c->tools->form->presolved->a), err);
 }
 
 static glc_code by_simplex(glc_case *c, glc_error *err)
 {
-    GLC_PASS(glc_tools_need_simplex(c->tools, err));
-    glc_simplex_begin(c->tools->simplex, NULL, &c->lp);
-    return glc_run_simplex(c, glc_ample_work(&c->tools->form->presolved->a), err);
+    return glc_pivot_from_start(c, NULL, glc_ample_work(&c->tools->form->presolved->a), err);
 }
 
 /* An instance's own core */

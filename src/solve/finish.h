@@ -4,8 +4,11 @@
 
 #include "solve/case.h"
 
-/* Runs the simplex of the case's tools, once begun on c->lp, for at most `work`. */
-glc_code glc_run_simplex(glc_case *c, double work, glc_error *err);
+/* Each runs the simplex of the case's tools for at most `work`: from a start, which is NULL for the
+ * slack basis, or from the point in those tools. */
+glc_code glc_pivot_from_start(glc_case *c, const glc_simplex_start *start, double work,
+                              glc_error *err);
+glc_code glc_pivot_from_point(glc_case *c, double work, glc_error *err);
 
 /* Far more than any sound run of the simplex takes. It only ends one that goes round in circles. */
 double glc_ample_work(const glc_sparse *a);

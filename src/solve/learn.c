@@ -43,7 +43,6 @@ static glc_code open_mean(struct course *course, glc_case *c, glc_error *err)
 {
     const glc_study *study = course->study;
     const glc_lesson *earlier = study->lesson;
-    glc_simplex *simplex = c->tools->simplex;
     const glc_simplex_start *start = course->start;
     if (earlier->sorter.regimes > 0) {
         const int near = glc_nearest_regime(&earlier->sorter, &c->ticket.lp);
@@ -53,10 +52,8 @@ static glc_code open_mean(struct course *course, glc_case *c, glc_error *err)
         glc_case_guess(c, course->members->start_x, course->members->start_y);
     }
     if (!start && glc_case_recall(c))
-        glc_simplex_begin_at_point(simplex, c->tools->x, c->tools->y, &c->lp);
-    else
-        glc_simplex_begin(simplex, start, &c->lp);
-    return glc_run_simplex(c, study->patience, err);
+        return glc_pivot_from_point(c, study->patience, err);
+    return glc_pivot_from_start(c, start, study->patience, err);
 }
 
 static glc_code keep_answer(glc_pool *pool, const glc_results *results, glc_regime *regime,
@@ -101,7 +98,6 @@ static glc_code solve_mean(struct course *course, glc_lesson *lesson, glc_regime
     GLC_TRY(glc_mean_instance(&course->pool, a, course->members, course->count, &ticket.lp, err));
     GLC_TRY(glc_results_create(1, a->rows, a->cols, &ticket.results, err));
     GLC_TRY(glc_case_resume(&c, &ticket, &options, bench, err));
-    GLC_TRY(glc_tools_need_simplex(c.tools, err));
     GLC_TRY(open_mean(course, &c, err));
     GLC_TRY(glc_finish(&c, err));
     course->work += c.work;

@@ -95,9 +95,7 @@ glc_code glc_guide_case(const glc_guide *guide, glc_case *c, double work, bool *
         GLC_PASS(run_core(guide, regime, c, work, fitted, err));
     if (!glc_case_goes_on(c))
         return GLC_OK;
-    GLC_PASS(glc_tools_need_simplex(c->tools, err));
-    glc_simplex_begin(c->tools->simplex, path->start, &c->lp);
-    GLC_PASS(glc_run_simplex(c, work, err));
+    GLC_PASS(glc_pivot_from_start(c, path->start, work, err));
     *fitted =
         !path->core && glc_case_is_closed(c) && !glc_simplex_spent(c->tools->simplex).left_core;
     return GLC_OK;
