@@ -5,6 +5,7 @@
 
 #include "lp/mend.h"
 #include "lp/nudge.h"
+#include "lp/ray.h"
 #include "lp/results.h"
 
 /* Results */
@@ -149,26 +150,12 @@ void glc_case_give_up(glc_case *c)
 static const double noise_levels[] = {0, 1e-14, 1e-12, 1e-10, 1e-8, 1e-6};
 enum { NOISE_LEVELS = sizeof noise_levels / sizeof *noise_levels };
 
-/* Scales to a largest magnitude of 1 and clears the noise. Returns whether the ray is worth a try:
- * it is not all zero, and has lost an entry if a `noise` was given. */
-static bool tidy(double *ray, int32_t count, double noise)
-{
-    const double largest = glc_largest(ray, count);
-    bool changed = noise == 0;
-    for (int32_t k = 0; k < count; k++) {
-        bool stays = fabs(ray[k]) > noise * largest;
-        changed |= !stays && ray[k] != 0;
-        ray[k] = stays ? ray[k] / largest : 0;
-    }
-    return changed && largest > 0;
-}
-
 /* Judges bench->ray. */
 static void judge_farkas_ray(glc_case *c)
 {
     glc_bench *bench = c->bench;
     double strength;
-    if (tidy(bench->ray, bench->checker.a->rows, 0) &&
+    if (glc_tidy_ray(bench->ray, bench->checker.a->rows, 0) &&
         glc_check_infeasible(&bench->checker, &c->ticket.lp, bench->ray, &strength))
         close_without_optimum(c, GLC_INFEASIBLE, NULL, bench->ray, strength);
 }
@@ -176,7 +163,7 @@ static void judge_farkas_ray(glc_case *c)
 static glc_code judge_improving_ray(glc_case *c, glc_error *err)
 {
     glc_bench *bench = c->bench;
-    if (!tidy(bench->ray, bench->checker.a->cols, 0) ||
+    if (!glc_tidy_ray(bench->ray, bench->checker.a->cols, 0) ||
         !glc_check_improving(&bench->checker, &c->ticket.lp, bench->ray))
         return GLC_OK;
     c->lp.c = bench->checker.zeros;
@@ -189,7 +176,7 @@ void glc_offer_farkas_ray(glc_case *c, const double *y)
     const int32_t m = tools->form->presolved->a.rows;
     fill(tools->ray, y, m);
     for (int level = 0; level < NOISE_LEVELS && !glc_case_is_closed(c); level++)
-        if (tidy(tools->ray, m, noise_levels[level])) {
+        if (glc_tidy_ray(tools->ray, m, noise_levels[level])) {
             glc_restore_farkas_ray(&tools->reduced, tools->ray, c->bench->ray);
             judge_farkas_ray(c);
         }
@@ -205,7 +192,7 @@ glc_code glc_offer_improving_ray(glc_case *c, const double *x, glc_error *err)
         tools->ray[j] = is_blocked ? 0 : x[j];
     }
     for (int level = 0; level < NOISE_LEVELS && !glc_case_holds_ray(c); level++)
-        if (tidy(tools->ray, n, noise_levels[level])) {
+        if (glc_tidy_ray(tools->ray, n, noise_levels[level])) {
             glc_restore_improving_ray(&tools->reduced, tools->ray, c->bench->ray);
             GLC_PASS(judge_improving_ray(c, err));
         }

@@ -2,22 +2,12 @@
 
 #include <string.h>
 
+#include "lp/ray.h"
+
 int glc_sharers(const glc_peers *peers, int solves)
 {
     const int least_each = 24;
     return (int)glc_clip(floor((double)solves / least_each), 1, peers->size);
-}
-
-static bool is_among(const double *rays, int32_t count, const double *ray, int64_t length)
-{
-    for (const double *known = rays; known < rays + count * length; known += length) {
-        double distance = 0;
-        for (int64_t j = 0; j < length; j++)
-            distance = fmax(distance, fabs(known[j] - ray[j]));
-        if (distance < 1e-9)
-            return true;
-    }
-    return false;
 }
 
 static glc_code pool_rays(glc_peers *peers, int sharers, glc_pool *pool, int64_t length,
@@ -38,7 +28,7 @@ static glc_code pool_rays(glc_peers *peers, int sharers, glc_pool *pool, int64_t
             memcpy(ray, plan->ray, size * (size_t)offered[r]);
         GLC_PASS(glc_broadcast(peers, ray, offered[r] * (int64_t)size, r, err));
         for (int32_t k = 0; k < offered[r]; k++, ray += length)
-            if (!is_among(rays, kept, ray, length))
+            if (!glc_ray_is_among(ray, length, rays, kept))
                 memmove(rays + length * kept++, ray, size);
     }
     plan->ray = rays;

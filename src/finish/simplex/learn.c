@@ -1,6 +1,7 @@
 /* Learning a plan from solved samples. Every tally is a count, an extreme or the first sample's, so
  * the order in which the samples are observed does not matter. */
 #include "finish/simplex/state.h"
+#include "lp/ray.h"
 
 /* A column joins the core if its reduced cost came within this share of its spread of 0. */
 static const double core_margin = 0.05;
@@ -179,24 +180,12 @@ static bool belongs_in_core(const record *r, uint8_t status)
     return r->statuses != 1 << status || (r->least_price <= margin && r->most_price >= -margin);
 }
 
-static bool is_new_ray(const glc_simplex_plan *plan, const double *ray, int32_t length)
-{
-    for (int64_t k = 0; k < plan->rays; k++) {
-        int32_t j = 0;
-        while (j < length && fabs(plan->ray[k * length + j] - ray[j]) < 1e-9)
-            j++;
-        if (j == length)
-            return false;
-    }
-    return true;
-}
-
 static void gather_rays(const glc_simplex_survey *survey, glc_simplex_plan *plan)
 {
     int32_t length = survey->variables;
     for (int64_t slot = 0; slot < SLOTS; slot++) {
         const double *ray = survey->ray + slot * length;
-        if (survey->ray_sample[slot] >= 0 && is_new_ray(plan, ray, length))
+        if (survey->ray_sample[slot] >= 0 && !glc_ray_is_among(ray, length, plan->ray, plan->rays))
             memcpy(plan->ray + (int64_t)length * plan->rays++, ray, sizeof *ray * (size_t)length);
     }
 }

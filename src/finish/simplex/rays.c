@@ -1,5 +1,6 @@
 /* Rays: from the tableau, or from what the start has learned. The checker has the last word. */
 #include "finish/simplex/state.h"
+#include "lp/ray.h"
 
 /* Entries below these shares of the largest are dropped in turn, until the proof holds. */
 static const double noise_shares[] = {1e-14, 1e-11, 1e-8};
@@ -8,28 +9,13 @@ enum { NOISE_SHARES = sizeof noise_shares / sizeof *noise_shares };
 /* A sum below this share of its terms is taken for 0. */
 static const double cancelled = 1e-9;
 
-/* Returns how many entries it has dropped. */
-static int32_t denoise(glc_simplex *s, double *ray, int32_t count, double share)
-{
-    double largest = 0;
-    int32_t dropped = 0;
-    for (int32_t k = 0; k < count; k++)
-        largest = glc_spx_max(largest, fabs(ray[k]));
-    for (int32_t k = 0; largest > 0 && k < count; k++) {
-        bool is_kept = fabs(ray[k]) > share * largest;
-        dropped += !is_kept & (ray[k] != 0);
-        ray[k] = is_kept ? ray[k] / largest : 0;
-    }
-    glc_spx_count(s, 2 * (int64_t)count);
-    return dropped;
-}
-
 static bool try_ray(glc_simplex *s, bool is_farkas)
 {
     double strength, *ray = is_farkas ? s->ray : s->improving_ray;
     int32_t count = is_farkas ? s->rows : s->variables - s->rows;
     for (int level = 0; level < NOISE_SHARES; level++) {
-        if (denoise(s, ray, count, noise_shares[level]) == 0 && level > 0)
+        glc_spx_count(s, 2 * (int64_t)count);
+        if (!glc_tidy_ray(ray, count, noise_shares[level]) && level > 0)
             continue;
         glc_spx_count(s, glc_nonzeros(&s->family->a) + 4 * (int64_t)s->variables);
         if (is_farkas ? glc_check_infeasible(&s->checker, &s->lp, ray, &strength)
