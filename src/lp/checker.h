@@ -24,6 +24,12 @@ bool glc_instance_is_valid(const glc_sparse *a, const glc_instance *lp);
 /* Whether some lower bound exceeds its upper bound. */
 bool glc_bounds_cross(const glc_sparse *a, const glc_instance *lp);
 
+/* Whether the methods can take it, and so whether it is fit to learn from. */
+static inline bool glc_instance_is_sound(const glc_sparse *a, const glc_instance *lp)
+{
+    return glc_instance_is_valid(a, lp) && !glc_bounds_cross(a, lp);
+}
+
 /* What a row's residual is measured against, given its unit, its size and its clipped activity. */
 static inline double glc_row_allowance(double unit, double size, double activity)
 {

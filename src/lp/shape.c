@@ -118,7 +118,7 @@ static void add_blocks(struct scan *scan)
     while (read_next(scan, &block))
         for (int64_t i = 0; i < block.count; i++) {
             const glc_instance lp = glc_block_instance(scan->family, &block, i);
-            if (!glc_instance_is_valid(a, &lp) || glc_bounds_cross(a, &lp))
+            if (!glc_instance_is_sound(a, &lp))
                 continue;
             omp_set_lock(&scan->adding);
             add_instance(scan, &lp);

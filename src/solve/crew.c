@@ -57,6 +57,9 @@ static glc_code ready_on(glc_crew *crew, const glc_backend *backend, const glc_e
         GLC_TRY(backend->prepare(equations, options, &crew->projector, err));
     }
     crew->in_use = spread_over(crew->projector, options->threads, count);
+    crew->threads = crew->in_use.engines;
+    if (crew->projector->engines > 0 && options->threads > crew->threads)
+        crew->threads = (int)options->threads;
     GLC_TRY(open_slots(crew, crew->in_use, err));
 done:
     if (st != GLC_OK)
@@ -93,11 +96,4 @@ glc_code glc_crew_ready(glc_crew *crew, const glc_equations *equations, const gl
         ready_on_gpu(crew, equations, options, count, note) == GLC_OK)
         return GLC_OK;
     return ready_on(crew, &glc_cpu_backend, equations, options, count, err);
-}
-
-int glc_crew_threads(const glc_crew *crew, const glc_options *options)
-{
-    const bool has_helpers =
-        crew->projector->engines > 0 && options->threads > crew->in_use.engines;
-    return has_helpers ? (int)options->threads : crew->in_use.engines;
 }

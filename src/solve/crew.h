@@ -14,6 +14,7 @@ typedef struct glc_crew {
     glc_projector *projector;
     glc_slots **slots;
     glc_spread open, in_use; /* the second is for the batch in hand */
+    int threads;             /* one for each engine in use; a GPU leaves the others free to help */
     glc_patrol patrol;
 } glc_crew;
 
@@ -21,9 +22,6 @@ typedef struct glc_crew {
  * and could not have it, `note` says why. */
 glc_code glc_crew_ready(glc_crew *crew, const glc_equations *equations, const glc_options *options,
                         int64_t count, glc_error *note, glc_error *err);
-
-/* One for each engine. A GPU leaves the others free to help. */
-int glc_crew_threads(const glc_crew *crew, const glc_options *options);
 
 void glc_crew_dismiss(glc_crew *crew);
 

@@ -249,8 +249,7 @@ static glc_code learn_regime(struct course *course, glc_lesson *lesson, int r, g
         glc_simplex_guess_strategy(&tools->form->presolved->a, &tools->reduced.lp);
     if (course->solves > 0) {
         GLC_PASS(survey(course, err));
-        GLC_PASS(
-            glc_simplex_learn(&lesson->pool, tools->simplex, course->survey, &regime->plan, err));
+        GLC_PASS(glc_simplex_learn(&lesson->pool, course->survey, &regime->plan, err));
         GLC_PASS(glc_pool_plans(peers, course->sharers, lesson, &regime->plan, &course->core, err));
     }
     return course->study->solves > 0 ? race(course, lesson, regime, err) : GLC_OK;

@@ -15,7 +15,7 @@ glc_code glc_sample_draw(glc_sample *sample, glc_family *family, glc_range range
         glc_block *block = &sample->blocks[sample->count];
         GLC_PASS(glc_family_read(family, range.first + k * length / draws + within, 1, block, err));
         const glc_instance lp = glc_block_instance(family, block, 0);
-        if (glc_instance_is_valid(&family->a, &lp) && !glc_bounds_cross(&family->a, &lp))
+        if (glc_instance_is_sound(&family->a, &lp))
             sample->lp[sample->count++] = lp;
     }
     return GLC_OK;

@@ -44,7 +44,7 @@ glc_code glc_splitter_ready(glc_splitter *splitter, const glc_team *team, bool p
     facts->projector = projector->form;
     facts->precision = projector->precision;
     facts->step_flops = projector->step_flops;
-    facts->threads = glc_crew_threads(&splitter->crew, team->options);
+    facts->threads = splitter->crew.threads;
     return GLC_OK;
 }
 
@@ -116,13 +116,12 @@ void glc_splitter_run(glc_splitter *splitter, const glc_team *team, glc_mission 
                       glc_feed *feed)
 {
     const glc_crew *crew = &splitter->crew;
-    const int threads = glc_crew_threads(crew, team->options);
     const glc_run run = {.rules = rules_of(splitter, team),
                          .feed = feed,
                          .outing = {mission, team->options, feed, crew->in_use.width},
                          .benches = team->benches,
-                         .has_helpers = threads > crew->in_use.engines};
-#pragma omp parallel for schedule(static, 1) num_threads(threads)
+                         .has_helpers = crew->threads > crew->in_use.engines};
+#pragma omp parallel for schedule(static, 1) num_threads(crew->threads)
     for (int i = 0; i < crew->in_use.engines; i++)
         glc_engine_run(&run, crew->slots[i], mission.net ? &crew->patrol.scouts[i] : NULL,
                        crew->in_use.width);

@@ -8,6 +8,7 @@
 #include "core/planted.h"
 #include "finish/core/learned.h"
 #include "finish/core/own.h"
+#include "finish/simplex/simplex.h"
 #include "sparse/blas.h"
 
 static const int64_t ample_work = 1000000000;
@@ -250,20 +251,28 @@ static void any_plan_leads_to_the_planted_answer(void **state)
     }
 }
 
+static void find_optimal_basis(planted *p, uint8_t *status)
+{
+    const glc_simplex_family *family;
+    glc_simplex *simplex;
+    assert_int_equal(glc_simplex_family_create(&p->pool, &p->a, &family, NULL), GLC_OK);
+    assert_int_equal(glc_simplex_create(family, &simplex, NULL), GLC_OK);
+    glc_simplex_begin(simplex, NULL, &p->lp);
+    assert_int_equal(glc_simplex_run(simplex, 1e-9, ample_work), GLC_SIMPLEX_OPTIMAL);
+    glc_simplex_basis(simplex, status);
+    glc_simplex_destroy(simplex);
+}
+
 /* Plants a sparse LP, and learns from `samples` of its neighbours. */
 static glc_learned_core *learn(planted *p, int samples, bool costs_vary)
 {
     plant(p, (recipe){.rows = 120, .cols = 200, .density = 0.04, .spread = 1}, 7);
     glc_core_plan plan = empty_plan(p);
     uint8_t *status = GLC_NEW(&p->pool, uint8_t, p->a.cols + p->a.rows);
-    glc_learned_core *learned = learned_core_for(p, &plan);
-    assert_int_equal(solve(p, learned, ample_work).outcome, GLC_CORE_OPTIMAL);
-    glc_learned_core_basis(learned, plan.status);
-    learned = learned_core_for(p, &plan);
+    find_optimal_basis(p, plan.status);
     for (int sample = 0; sample < samples; sample++) {
         draw_neighbour(p, sample, costs_vary);
-        assert_int_equal(solve(p, learned, ample_work).outcome, GLC_CORE_OPTIMAL);
-        glc_learned_core_basis(learned, status);
+        find_optimal_basis(p, status);
         glc_core_observe(&plan, &p->a, &p->lp, status);
     }
     return learned_core_for(p, &plan);
@@ -290,7 +299,7 @@ static void learned_core_fits_later_instances(void **state)
     }
 }
 
-static void learned_core_forgets_the_past_and_hands_over_its_basis(void **state)
+static void learned_core_forgets_the_past_and_rests_at_an_optimal_basis(void **state)
 {
     (void)state;
     planted p;
@@ -309,7 +318,7 @@ static void learned_core_forgets_the_past_and_hands_over_its_basis(void **state)
     assert_memory_equal(x, p.x, sizeof x);
 
     glc_core_plan plan = empty_plan(&p);
-    glc_learned_core_basis(learned, plan.status);
+    find_optimal_basis(&p, plan.status);
     glc_core_result again = solve(&p, learned_core_for(&p, &plan), ample_work);
     assert_true(again.outcome == GLC_CORE_OPTIMAL && again.pivots == 0 && !again.has_grown);
     glc_pool_release(&p.pool);
@@ -343,7 +352,7 @@ int main(void)
         cmocka_unit_test(forecast_follows_the_points_error),
         cmocka_unit_test(any_plan_leads_to_the_planted_answer),
         cmocka_unit_test(learned_core_fits_later_instances),
-        cmocka_unit_test(learned_core_forgets_the_past_and_hands_over_its_basis),
+        cmocka_unit_test(learned_core_forgets_the_past_and_rests_at_an_optimal_basis),
         cmocka_unit_test(oversized_cores_are_declined_or_fail),
     };
     glc_blas_claim(1);

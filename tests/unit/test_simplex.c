@@ -312,7 +312,7 @@ static const glc_simplex_start *learn_around(bench *b, const glc_simplex_start *
         finish(b, &lp);
         glc_simplex_observe(survey, b->simplex);
     }
-    MUST(glc_simplex_learn(&b->pool, b->simplex, survey, &plan, NULL));
+    MUST(glc_simplex_learn(&b->pool, survey, &plan, NULL));
     MUST(glc_simplex_start_create(&b->pool, b->simplex, &plan, &start, NULL));
     return start;
 }

@@ -127,18 +127,3 @@ glc_core_result glc_learned_core_solve(glc_learned_core *learned, const glc_inst
         result.outcome = GLC_CORE_FAILED;
     return result;
 }
-
-void glc_learned_core_basis(const glc_learned_core *learned, uint8_t *status)
-{
-    const glc_core *core = &learned->core;
-    const glc_side *rows = &core->tableau.rows, *cols = &core->tableau.cols;
-    for (int32_t v = 0; v < core->variables; v++)
-        status[v] = core->reference->is_basic[v]    ? GLC_BASIC
-                    : learned->family->side[v] != 0 ? GLC_AT_UPPER
-                                                    : GLC_AT_LOWER;
-    for (int32_t i = 0; i < rows->count; i++)
-        status[core->variable_of[rows->member[i]]] = GLC_BASIC;
-    for (int32_t j = 0; j < cols->count; j++)
-        status[core->variable_of[cols->member[j]]] =
-            cols->value[j] == cols->upper[j] ? GLC_AT_UPPER : GLC_AT_LOWER;
-}

@@ -39,7 +39,4 @@ glc_code glc_learned_core_create(glc_pool *pool, const glc_learned_family *famil
 glc_core_result glc_learned_core_solve(glc_learned_core *learned, const glc_instance *lp,
                                        int64_t work_limit, double *x, double *y);
 
-/* Fills status[n + m] with the basis reached, after any outcome. */
-void glc_learned_core_basis(const glc_learned_core *learned, uint8_t *status);
-
 #endif

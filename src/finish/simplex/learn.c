@@ -190,19 +190,19 @@ static void gather_rays(const glc_simplex_survey *survey, glc_simplex_plan *plan
     }
 }
 
-glc_code glc_simplex_learn(glc_pool *pool, glc_simplex *simplex, const glc_simplex_survey *survey,
-                           glc_simplex_plan *plan, glc_error *err)
+glc_code glc_simplex_learn(glc_pool *pool, const glc_simplex_survey *survey, glc_simplex_plan *plan,
+                           glc_error *err)
 {
     int64_t rays = 0;
     for (int slot = 0; slot < SLOTS; slot++)
         rays += survey->ray_sample[slot] >= 0;
-    *plan = (glc_simplex_plan){.status = GLC_NEW(pool, uint8_t, simplex->variables),
-                               .role = GLC_NEW(pool, uint8_t, simplex->variables),
+    *plan = (glc_simplex_plan){.status = GLC_NEW(pool, uint8_t, survey->variables),
+                               .role = GLC_NEW(pool, uint8_t, survey->variables),
                                .strategy = best_strategy(survey->trial),
-                               .ray = GLC_NEW(pool, double, rays * simplex->variables)};
+                               .ray = GLC_NEW(pool, double, rays * survey->variables)};
     GLC_PASS(glc_pool_status(pool, err));
     choose_basis(survey, plan->status);
-    for (int32_t j = 0; j < simplex->variables; j++)
+    for (int32_t j = 0; j < survey->variables; j++)
         if (survey->optima < LEAST_OPTIMA || belongs_in_core(&survey->record[j], plan->status[j]))
             plan->role[j] = GLC_SPX_IN_CORE;
     gather_rays(survey, plan);

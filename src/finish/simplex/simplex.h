@@ -112,9 +112,9 @@ void glc_simplex_begin_sample(glc_simplex *simplex, const glc_simplex_survey *su
  * at a time, and their order does not matter. */
 void glc_simplex_observe(glc_simplex_survey *survey, const glc_simplex *simplex);
 
-/* The plan's arrays come from the pool. `simplex` is any workspace of the family. */
-glc_code glc_simplex_learn(glc_pool *pool, glc_simplex *simplex, const glc_simplex_survey *survey,
-                           glc_simplex_plan *plan, glc_error *err);
+/* The plan's arrays come from the pool. */
+glc_code glc_simplex_learn(glc_pool *pool, const glc_simplex_survey *survey, glc_simplex_plan *plan,
+                           glc_error *err);
 
 /* For a plan without samples, from a typical instance. */
 int32_t glc_simplex_guess_strategy(const glc_sparse *a, const glc_instance *lp);

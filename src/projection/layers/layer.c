@@ -41,7 +41,8 @@ void glc_layer_destroy(glc_layer *layer)
 {
     if (!layer)
         return;
-    layer->methods->release(layer);
+    if (layer->methods->release)
+        layer->methods->release(layer);
     glc_pool_release(&layer->pool);
     free(layer);
 }
@@ -158,7 +159,6 @@ void glc_layer_trace_destroy(glc_layer_trace *trace)
 {
     if (!trace)
         return;
-    trace->layer->methods->forget(trace);
     glc_pool_release(&trace->pool);
     free(trace);
 }

@@ -87,11 +87,6 @@ static glc_code prepare(glc_layer *head, glc_error *err)
     return GLC_OK;
 }
 
-static void release(glc_layer *head)
-{
-    (void)head;
-}
-
 static glc_code report(const glc_entropic_failure *failure, glc_error *err)
 {
     static const struct {
@@ -151,7 +146,6 @@ static glc_code forward(glc_layer *head, const glc_layer_call *call, const glc_l
 static glc_code backward(const glc_layer_trace *trace, const glc_layer_data *inputs, const void *x,
                          const void *x_gradient, const glc_layer_data *gradients, glc_error *err)
 {
-
     glc_entropic *layer = (glc_entropic *)trace->layer;
     const glc_entropic_job job = {.a = layer->matrix,
                                   .call = trace->call,
@@ -164,10 +158,5 @@ static glc_code backward(const glc_layer_trace *trace, const glc_layer_data *inp
     return run(layer, &job, err);
 }
 
-static void forget(glc_layer_trace *trace)
-{
-    (void)trace;
-}
-
 const glc_layer_methods glc_entropic_layer = {
-    sizeof(glc_entropic), sizeof(struct trace), prepare, release, forward, backward, forget};
+    sizeof(glc_entropic), sizeof(struct trace), prepare, NULL, forward, backward};

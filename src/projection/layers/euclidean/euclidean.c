@@ -91,10 +91,5 @@ static glc_code backward(const glc_layer_trace *head, const glc_layer_data *inpu
     return run_on_device(&job, &trace, err);
 }
 
-static void forget(glc_layer_trace *trace)
-{
-    (void)trace;
-}
-
 const glc_layer_methods glc_euclidean_layer = {
-    sizeof(glc_euclidean), sizeof(struct trace), prepare, release, forward, backward, forget};
+    sizeof(glc_euclidean), sizeof(struct trace), prepare, release, forward, backward};
