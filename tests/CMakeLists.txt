@@ -1,3 +1,22 @@
+# A test that only says why it cannot run.
+function(glc_add_skipped_test name reason)
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "SKIPPED: ${reason}")
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)
+endfunction()
+
+# Each further argument test_NAME.py becomes the test PREFIX_NAME, which also runs any files in
+# ${PREFIX_NAME_also}.
+function(glc_add_pytests prefix environment)
+  foreach(script ${ARGN})
+    get_filename_component(name ${script} NAME_WE)
+    string(REGEX REPLACE "^test_" "${prefix}_" name ${name})
+    add_test(NAME ${name} COMMAND ${GLC_PYTHON} -m pytest -q ${script} ${${name}_also})
+    set_tests_properties(${name} PROPERTIES
+      ENVIRONMENT "GLCNET=${PROJECT_BINARY_DIR}/glcnet;${environment}"
+      SKIP_RETURN_CODE 5) # pytest collected nothing, as when a whole file is skipped
+  endforeach()
+endfunction()
+
 add_subdirectory(cli)
 add_subdirectory(fuzz)
 add_subdirectory(install)

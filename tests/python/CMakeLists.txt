@@ -14,8 +14,7 @@ else()
   endif()
 endif()
 if(reason)
-  add_test(NAME python COMMAND ${CMAKE_COMMAND} -E echo "SKIPPED: ${reason}")
-  set_tests_properties(python PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)
+  glc_add_skipped_test(python "${reason}")
   return()
 endif()
 
@@ -24,12 +23,5 @@ file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
 set(python_layers_also ${CMAKE_CURRENT_SOURCE_DIR}/test_studies.py
                        ${CMAKE_CURRENT_SOURCE_DIR}/test_twins.py)
 list(REMOVE_ITEM scripts ${python_layers_also})
-foreach(script ${scripts})
-  get_filename_component(name ${script} NAME_WE)
-  string(REGEX REPLACE "^test_" "python_" name ${name})
-  add_test(NAME ${name} COMMAND ${GLC_PYTHON} -m pytest -q ${script} ${${name}_also})
-  set_tests_properties(${name} PROPERTIES
-    ENVIRONMENT "GLCNET=${PROJECT_BINARY_DIR}/glcnet;PYTHONPATH=${PROJECT_BINARY_DIR}/python"
-    SKIP_RETURN_CODE 5) # pytest collected nothing, as when a whole file is skipped
-endforeach()
+glc_add_pytests(python "PYTHONPATH=${PROJECT_BINARY_DIR}/python" ${scripts})
 set_tests_properties(python_install PROPERTIES COST 100) # the longest starts first
