@@ -8,9 +8,9 @@
 
 enum { STEP = 4096, HEAD = sizeof(glc_identity) };
 
-struct glc_entry {
+struct glc_unsaved_run {
     glc_range range;
-    struct glc_entry *older;
+    struct glc_unsaved_run *older;
 };
 
 static int marks_of(const glc_ledger *ledger)
@@ -102,25 +102,25 @@ glc_code glc_ledger_note(glc_ledger *ledger, glc_range range, glc_error *err)
     if (ledger->unsaved && ledger->unsaved->range.end == range.first) {
         ledger->unsaved->range.end = range.end;
     } else {
-        struct glc_entry *entry = malloc(sizeof *entry);
+        struct glc_unsaved_run *entry = malloc(sizeof *entry);
         is_noted = entry != NULL;
         if (entry) {
-            *entry = (struct glc_entry){range, ledger->unsaved};
+            *entry = (struct glc_unsaved_run){range, ledger->unsaved};
             ledger->unsaved = entry;
         }
     }
     return is_noted ? GLC_OK : GLC_FAIL(err, GLC_NO_MEMORY, "out of memory");
 }
 
-static void forget(struct glc_entry *entry)
+static void forget(struct glc_unsaved_run *entry)
 {
-    for (struct glc_entry *older; entry; entry = older) {
+    for (struct glc_unsaved_run *older; entry; entry = older) {
         older = entry->older;
         free(entry);
     }
 }
 
-static bool sync_and_mark(const glc_ledger *ledger, const struct glc_entry *entry)
+static bool sync_and_mark(const glc_ledger *ledger, const struct glc_unsaved_run *entry)
 {
     const int *file = ledger->space->file;
     uint8_t marks[STEP];
@@ -136,7 +136,7 @@ static bool sync_and_mark(const glc_ledger *ledger, const struct glc_entry *entr
 
 static void save(glc_ledger *ledger)
 {
-    struct glc_entry *entries;
+    struct glc_unsaved_run *entries;
 #pragma omp critical(glc_ledger)
     {
         entries = ledger->unsaved;

@@ -19,7 +19,7 @@ typedef struct glc_ledger {
 
     glc_ticker ticker;
     double due;
-    struct glc_entry *unsaved;
+    struct glc_unsaved_run *unsaved;
     glc_code failure; /* after one, nothing is marked again */
     glc_error cause;
 } glc_ledger;

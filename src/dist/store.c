@@ -29,7 +29,7 @@ static glc_code number_families(glc_store *store, glc_error *err)
     GLC_PASS(glc_pool_status(&store->pool, err));
     int64_t side_place = 0;
     for (int k = 0; k < store->count; k++) {
-        glc_layout *layout = &store->layout[k];
+        glc_results_layout *layout = &store->layout[k];
         layout->places = &store->places[k];
         layout->side_place = side_place;
         side_place += glc_side_bytes(layout);
@@ -45,7 +45,8 @@ static glc_code number_families(glc_store *store, glc_error *err)
 static int64_t end_of_rows(const glc_store *store)
 {
     int64_t last = 1;
-    for (const glc_layout *layout = store->layout; layout < store->layout + store->count; layout++)
+    for (const glc_results_layout *layout = store->layout; layout < store->layout + store->count;
+         layout++)
         for (glc_field f = 0; f < GLC_FIELDS; f++) {
             const int64_t end = layout->places->field[f] + layout->count * glc_row_bytes(layout, f);
             last = end > last ? end : last;
@@ -122,7 +123,7 @@ glc_code glc_store_label(const glc_store *store, int k, glc_family *family, glc_
 
 /* Ending */
 
-static bool has_witnesses(const glc_layout *layout)
+static bool has_witnesses(const glc_results_layout *layout)
 {
     int64_t count = 0;
     for (glc_witness w = 0; w < GLC_WITNESSES; w++)

@@ -13,7 +13,7 @@ typedef struct glc_store {
     glc_peers *peers;
     glc_replacement *output; /* aimed on rank 0; the others need only its path */
     int count;
-    glc_layout *layout; /* of each family, up to its trimming */
+    glc_results_layout *layout; /* of each family, up to its trimming */
     double save_seconds;
     glc_stop *stop;
     const char *summary; /* for the file, on rank 0: set it before the end, or leave it NULL */

@@ -2,7 +2,8 @@
 
 #include "base/peers.h"
 
-glc_code glc_for_each(int count, int threads, glc_step *step, void *context, glc_error *err)
+glc_code glc_for_each(int count, int threads, glc_numbered_step *step, void *context,
+                      glc_error *err)
 {
     glc_code st = GLC_OK;
     int failed = count;

@@ -6,12 +6,12 @@
 
 enum { STEP = 4096 }; /* rows read at a time */
 
-static glc_kept kept_of(const glc_layout *layout, glc_field field)
+static glc_kept kept_of(const glc_results_layout *layout, glc_field field)
 {
     return field == GLC_FIELD_X ? layout->trimming.x : layout->trimming.y;
 }
 
-int64_t glc_row_bytes(const glc_layout *layout, glc_field field)
+int64_t glc_row_bytes(const glc_results_layout *layout, glc_field field)
 {
     if (field < GLC_FIELD_X)
         return field == GLC_FIELD_STATUS ? 1 : 8;
@@ -19,7 +19,7 @@ int64_t glc_row_bytes(const glc_layout *layout, glc_field field)
     return kept.entries.count * (int64_t)(kept.rounded ? sizeof(float) : sizeof(double));
 }
 
-static int64_t place_of(const glc_layout *layout, glc_field field, int64_t instance)
+static int64_t place_of(const glc_results_layout *layout, glc_field field, int64_t instance)
 {
     return layout->places->field[field] + instance * glc_row_bytes(layout, field);
 }
@@ -36,7 +36,7 @@ static void *numbers_of(const glc_results *results, glc_field field)
 
 /* Witnesses */
 
-static bool has_witness(const glc_layout *layout, int status, glc_witness witness)
+static bool has_witness(const glc_results_layout *layout, int status, glc_witness witness)
 {
     if (witness == GLC_FARKAS_RAY)
         return status == GLC_INFEASIBLE && !glc_is_exact(layout->trimming.y);
@@ -44,24 +44,24 @@ static bool has_witness(const glc_layout *layout, int status, glc_witness witnes
            (witness == GLC_IMPROVING_RAY || !glc_is_exact(layout->trimming.x));
 }
 
-int64_t glc_witness_count(const glc_layout *layout, glc_witness witness)
+int64_t glc_witness_count(const glc_results_layout *layout, glc_witness witness)
 {
     return has_witness(layout, GLC_INFEASIBLE, witness) * layout->infeasible +
            has_witness(layout, GLC_UNBOUNDED, witness) * layout->unbounded;
 }
 
-int32_t glc_witness_width(const glc_layout *layout, glc_witness witness)
+int32_t glc_witness_width(const glc_results_layout *layout, glc_witness witness)
 {
     return glc_witness_length(witness, &(glc_sparse){.rows = layout->rows, .cols = layout->cols});
 }
 
-static int64_t witness_bytes(const glc_layout *layout, glc_witness witness)
+static int64_t witness_bytes(const glc_results_layout *layout, glc_witness witness)
 {
     return glc_witness_width(layout, witness) * (int64_t)sizeof(double);
 }
 
 /* GLC_WITNESSES gives the end of the family's room. */
-static int64_t side_place_of(const glc_layout *layout, glc_witness witness)
+static int64_t side_place_of(const glc_results_layout *layout, glc_witness witness)
 {
     int64_t place = layout->side_place;
     for (glc_witness w = 0; w < witness; w++)
@@ -70,12 +70,12 @@ static int64_t side_place_of(const glc_layout *layout, glc_witness witness)
     return place;
 }
 
-int64_t glc_side_bytes(const glc_layout *layout)
+int64_t glc_side_bytes(const glc_results_layout *layout)
 {
     return side_place_of(layout, GLC_WITNESSES) - layout->side_place;
 }
 
-static bool write_witnesses(int side, const glc_layout *layout, int64_t first,
+static bool write_witnesses(int side, const glc_results_layout *layout, int64_t first,
                             const glc_results *results, int64_t i)
 {
     const double *const vector[GLC_WITNESSES] = {results->ray[i], results->x + i * results->cols,
@@ -110,7 +110,7 @@ static const void *trim(glc_kept kept, int64_t count, glc_vector vectors, glc_po
     return rounded;
 }
 
-glc_code glc_rows_write(glc_row_files files, const glc_layout *layout, int64_t first,
+glc_code glc_rows_write(glc_row_files files, const glc_results_layout *layout, int64_t first,
                         const glc_results *results, glc_error *err)
 {
     const int64_t count = results->count;
@@ -146,8 +146,8 @@ static glc_code lost(glc_error *err)
     return GLC_FAIL(err, GLC_IO_FAILED, "results that were written are no longer there");
 }
 
-static glc_code read_statuses(int file, const glc_layout *layout, int64_t first, int64_t count,
-                              uint8_t *status, glc_error *err)
+static glc_code read_statuses(int file, const glc_results_layout *layout, int64_t first,
+                              int64_t count, uint8_t *status, glc_error *err)
 {
     GLC_PASS(glc_io_status(
         glc_read_at(file, place_of(layout, GLC_FIELD_STATUS, first), count, status), err));
@@ -157,7 +157,7 @@ static glc_code read_statuses(int file, const glc_layout *layout, int64_t first,
     return GLC_OK;
 }
 
-static glc_code recall_step(int file, const glc_layout *layout, int64_t first,
+static glc_code recall_step(int file, const glc_results_layout *layout, int64_t first,
                             const glc_results *results, glc_error *err)
 {
     uint8_t status[STEP];
@@ -172,8 +172,8 @@ static glc_code recall_step(int file, const glc_layout *layout, int64_t first,
     return GLC_OK;
 }
 
-glc_code glc_rows_recall(glc_row_files files, const glc_layout *layout, int64_t first, int64_t end,
-                         const glc_sink *sink, glc_error *err)
+glc_code glc_rows_recall(glc_row_files files, const glc_results_layout *layout, int64_t first,
+                         int64_t end, const glc_sink *sink, glc_error *err)
 {
     glc_code st = GLC_OK;
     for (; st == GLC_OK && first < end; first += STEP) {
@@ -191,14 +191,14 @@ glc_code glc_rows_recall(glc_row_files files, const glc_layout *layout, int64_t 
 
 struct move {
     glc_row_files files;
-    const glc_layout *layout;
+    const glc_results_layout *layout;
     int part, parts;
     int64_t row[GLC_WITNESSES]; /* of the next witness of each kind */
 };
 
 static bool move_witness(struct move *move, glc_witness w, int64_t instance)
 {
-    const glc_layout *layout = move->layout;
+    const glc_results_layout *layout = move->layout;
     const int64_t row = move->row[w]++, count = glc_witness_count(layout, w);
     const int64_t size = witness_bytes(layout, w), index_size = sizeof instance;
     if (row < glc_part_start(count, move->part, move->parts) ||
@@ -210,8 +210,8 @@ static bool move_witness(struct move *move, glc_witness w, int64_t instance)
                         index_size, &instance);
 }
 
-glc_code glc_rows_complete(glc_row_files files, const glc_layout *layout, int part, int parts,
-                           glc_error *err)
+glc_code glc_rows_complete(glc_row_files files, const glc_results_layout *layout, int part,
+                           int parts, glc_error *err)
 {
     struct move move = {files, layout, part, parts, {0}};
     uint8_t status[STEP];

@@ -15,7 +15,7 @@ typedef struct glc_places {
     int64_t witness[GLC_WITNESSES], witness_instance[GLC_WITNESSES];
 } glc_places;
 
-typedef struct glc_layout {
+typedef struct glc_results_layout {
     const char *group; /* NULL for the root */
     int64_t count;
     int32_t rows, cols;
@@ -24,27 +24,27 @@ typedef struct glc_layout {
     const int64_t *binding; /* [rows + 1] by then: each row's count and their total; or NULL */
     glc_places *places;
     int64_t side_place;
-} glc_layout;
+} glc_results_layout;
 
 typedef struct glc_row_files {
     int results, side;
 } glc_row_files;
 
-int64_t glc_row_bytes(const glc_layout *layout, glc_field field);
-int64_t glc_side_bytes(const glc_layout *layout);
-int64_t glc_witness_count(const glc_layout *layout, glc_witness witness);
-int32_t glc_witness_width(const glc_layout *layout, glc_witness witness);
+int64_t glc_row_bytes(const glc_results_layout *layout, glc_field field);
+int64_t glc_side_bytes(const glc_results_layout *layout);
+int64_t glc_witness_count(const glc_results_layout *layout, glc_witness witness);
+int32_t glc_witness_width(const glc_results_layout *layout, glc_witness witness);
 
-glc_code glc_rows_write(glc_row_files files, const glc_layout *layout, int64_t first,
+glc_code glc_rows_write(glc_row_files files, const glc_results_layout *layout, int64_t first,
                         const glc_results *results, glc_error *err);
 
 /* Gives the sink the results of instances first .. end - 1 again, without their vectors. */
-glc_code glc_rows_recall(glc_row_files files, const glc_layout *layout, int64_t first, int64_t end,
-                         const glc_sink *sink, glc_error *err);
+glc_code glc_rows_recall(glc_row_files files, const glc_results_layout *layout, int64_t first,
+                         int64_t end, const glc_sink *sink, glc_error *err);
 
 /* Moves one of `parts` equal parts of the witnesses into the results file. Fails unless the stored
  * statuses are all there and agree with the layout's counts. */
-glc_code glc_rows_complete(glc_row_files files, const glc_layout *layout, int part, int parts,
-                           glc_error *err);
+glc_code glc_rows_complete(glc_row_files files, const glc_results_layout *layout, int part,
+                           int parts, glc_error *err);
 
 #endif

@@ -19,7 +19,7 @@ static glc_code failure(glc_error *err)
                     temporary_folder(), strerror(errno));
 }
 
-static bool create(glc_scratch *scratch)
+static bool create(glc_scratch_file *scratch)
 {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/glcnet-XXXXXX", temporary_folder());
@@ -33,13 +33,13 @@ static bool create(glc_scratch *scratch)
     return scratch->file != NULL;
 }
 
-static bool seek(glc_scratch *scratch, int64_t place)
+static bool seek(glc_scratch_file *scratch, int64_t place)
 {
     return fseeko(scratch->file, place * (off_t)sizeof(double), SEEK_SET) == 0;
 }
 
-glc_code glc_scratch_write(glc_scratch *scratch, int64_t place, int64_t count, const double *values,
-                           glc_error *err)
+glc_code glc_scratch_write(glc_scratch_file *scratch, int64_t place, int64_t count,
+                           const double *values, glc_error *err)
 {
     bool written = (scratch->file || create(scratch)) &&
                    (place == scratch->write_place || seek(scratch, place)) &&
@@ -48,7 +48,7 @@ glc_code glc_scratch_write(glc_scratch *scratch, int64_t place, int64_t count, c
     return written ? GLC_OK : failure(err);
 }
 
-glc_code glc_scratch_read(glc_scratch *scratch, int64_t place, int64_t count, double *values,
+glc_code glc_scratch_read(glc_scratch_file *scratch, int64_t place, int64_t count, double *values,
                           glc_error *err)
 {
     bool read = seek(scratch, place) &&
@@ -57,7 +57,7 @@ glc_code glc_scratch_read(glc_scratch *scratch, int64_t place, int64_t count, do
     return read ? GLC_OK : failure(err);
 }
 
-void glc_scratch_release(glc_scratch *scratch)
+void glc_scratch_release(glc_scratch_file *scratch)
 {
     if (scratch->file)
         fclose(scratch->file);

@@ -1,6 +1,6 @@
 #include "solve/bench.h"
 
-glc_bench glc_bench_for(glc_form *forms, int threads)
+glc_bench glc_bench_for(glc_family_form *forms, int threads)
 {
     return (glc_bench){.forms = forms, .threads = threads};
 }
@@ -24,7 +24,7 @@ static glc_code furnish(glc_bench *bench, glc_error *err)
     return glc_checker_init(&bench->pool, a, &bench->checker, err);
 }
 
-static glc_code make_tools(glc_tools *tools, glc_form *form, glc_error *err)
+static glc_code make_tools(glc_tools *tools, glc_family_form *form, glc_error *err)
 {
     GLC_PASS(glc_form_need_presolved(form, err));
     const glc_sparse *a = &form->presolved->a;

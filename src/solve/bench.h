@@ -7,7 +7,7 @@
 
 /* For one form of the family, and in its terms. */
 typedef struct glc_tools {
-    glc_form *form;
+    glc_family_form *form;
     glc_pool pool;
     glc_reduced reduced;
     double *x, *y, *ray;
@@ -18,7 +18,7 @@ typedef struct glc_tools {
 
 typedef struct glc_bench {
     glc_pool pool;
-    glc_form *forms;
+    glc_family_form *forms;
     int threads; /* that one instance may use */
     glc_checker checker;
     double *x, *y, *ray; /* in the user's terms */
@@ -26,7 +26,7 @@ typedef struct glc_bench {
 } glc_bench;
 
 /* Borrows the forms. It allocates nothing, so that a bench that is never used costs nothing. */
-glc_bench glc_bench_for(glc_form *forms, int threads);
+glc_bench glc_bench_for(glc_family_form *forms, int threads);
 void glc_bench_release(glc_bench *bench);
 
 /* Readies the bench's own members, and those of its tools for that form up to `ray`. */

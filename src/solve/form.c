@@ -1,18 +1,18 @@
 #include "solve/form.h"
 
-void glc_form_open(glc_form *form, const glc_sparse *a, const glc_shape *shape, bool reduce)
+void glc_form_open(glc_family_form *form, const glc_sparse *a, const glc_shape *shape, bool reduce)
 {
-    *form = (glc_form){.a = a, .shape = shape, .reduce = reduce};
+    *form = (glc_family_form){.a = a, .shape = shape, .reduce = reduce};
     omp_init_lock(&form->lock);
 }
 
-void glc_form_close(glc_form *form)
+void glc_form_close(glc_family_form *form)
 {
     omp_destroy_lock(&form->lock);
     glc_pool_release(&form->pool);
 }
 
-static glc_code make_presolved(glc_form *form, glc_error *err)
+static glc_code make_presolved(glc_family_form *form, glc_error *err)
 {
     if (form->presolved)
         return GLC_OK;
@@ -23,7 +23,7 @@ static glc_code make_presolved(glc_form *form, glc_error *err)
     return GLC_OK;
 }
 
-static glc_code make_newton(glc_form *form, glc_error *err)
+static glc_code make_newton(glc_family_form *form, glc_error *err)
 {
     if (form->newton)
         return GLC_OK;
@@ -35,7 +35,7 @@ static glc_code make_newton(glc_form *form, glc_error *err)
     return GLC_OK;
 }
 
-static glc_code make_simplex(glc_form *form, glc_error *err)
+static glc_code make_simplex(glc_family_form *form, glc_error *err)
 {
     if (form->simplex)
         return GLC_OK;
@@ -45,7 +45,7 @@ static glc_code make_simplex(glc_form *form, glc_error *err)
     return GLC_OK;
 }
 
-static glc_code make_own(glc_form *form, glc_error *err)
+static glc_code make_own(glc_family_form *form, glc_error *err)
 {
     if (form->own)
         return GLC_OK;
@@ -55,7 +55,8 @@ static glc_code make_own(glc_form *form, glc_error *err)
     return GLC_OK;
 }
 
-static glc_code alone(glc_code (*make)(glc_form *, glc_error *), glc_form *form, glc_error *err)
+static glc_code alone(glc_code (*make)(glc_family_form *, glc_error *), glc_family_form *form,
+                      glc_error *err)
 {
     omp_set_lock(&form->lock);
     glc_code st = make(form, err);
@@ -63,22 +64,22 @@ static glc_code alone(glc_code (*make)(glc_form *, glc_error *), glc_form *form,
     return st;
 }
 
-glc_code glc_form_need_presolved(glc_form *form, glc_error *err)
+glc_code glc_form_need_presolved(glc_family_form *form, glc_error *err)
 {
     return alone(make_presolved, form, err);
 }
 
-glc_code glc_form_need_newton(glc_form *form, glc_error *err)
+glc_code glc_form_need_newton(glc_family_form *form, glc_error *err)
 {
     return alone(make_newton, form, err);
 }
 
-glc_code glc_form_need_simplex(glc_form *form, glc_error *err)
+glc_code glc_form_need_simplex(glc_family_form *form, glc_error *err)
 {
     return alone(make_simplex, form, err);
 }
 
-glc_code glc_form_need_own(glc_form *form, glc_error *err)
+glc_code glc_form_need_own(glc_family_form *form, glc_error *err)
 {
     return alone(make_own, form, err);
 }

@@ -12,7 +12,7 @@
 
 typedef enum glc_form_kind { GLC_PRESOLVED, GLC_WHOLE, GLC_FORMS } glc_form_kind;
 
-typedef struct glc_form {
+typedef struct glc_family_form {
     const glc_sparse *a;
     const glc_shape *shape;
     bool reduce;
@@ -23,16 +23,16 @@ typedef struct glc_form {
     const glc_newton_plan *newton;
     const glc_simplex_family *simplex;
     const glc_own_family *own;
-} glc_form;
+} glc_family_form;
 
 /* Borrows the matrix and the shape. */
-void glc_form_open(glc_form *form, const glc_sparse *a, const glc_shape *shape, bool reduce);
-void glc_form_close(glc_form *form);
+void glc_form_open(glc_family_form *form, const glc_sparse *a, const glc_shape *shape, bool reduce);
+void glc_form_close(glc_family_form *form);
 
 /* Each makes sure of its member. The others need the first. */
-glc_code glc_form_need_presolved(glc_form *form, glc_error *err);
-glc_code glc_form_need_newton(glc_form *form, glc_error *err);
-glc_code glc_form_need_simplex(glc_form *form, glc_error *err);
-glc_code glc_form_need_own(glc_form *form, glc_error *err);
+glc_code glc_form_need_presolved(glc_family_form *form, glc_error *err);
+glc_code glc_form_need_newton(glc_family_form *form, glc_error *err);
+glc_code glc_form_need_simplex(glc_family_form *form, glc_error *err);
+glc_code glc_form_need_own(glc_family_form *form, glc_error *err);
 
 #endif

@@ -270,7 +270,7 @@ static glc_code note_form(glc_lesson *lesson, const glc_presolved *presolved, gl
 glc_code glc_learn(const glc_study *study, glc_lesson *lesson, glc_error *err)
 {
     glc_code st = GLC_OK;
-    const glc_form *form = &study->team->forms[GLC_PRESOLVED];
+    const glc_family_form *form = &study->team->forms[GLC_PRESOLVED];
     struct course course = {.study = study, .options = *study->team->options};
     const int least =
         study->solves < 2 * FEWEST_SOLVES

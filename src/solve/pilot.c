@@ -42,7 +42,7 @@ static double unguided_work(const struct flight *flight)
 static glc_code count_work(struct flight *flight, glc_error *err)
 {
     const glc_family *family = flight->feed->family;
-    glc_form *form = &flight->pilot->team.forms[GLC_PRESOLVED];
+    glc_family_form *form = &flight->pilot->team.forms[GLC_PRESOLVED];
     GLC_PASS(glc_form_need_newton(form, err));
     flight->newton_work = glc_newton_work(form->newton);
     flight->splitting_work = INFINITY;
@@ -87,7 +87,7 @@ static bool wants_to_learn(const struct flight *flight)
 {
     const glc_pilot *pilot = flight->pilot;
     const glc_options *options = flight->options;
-    const glc_form *form = &pilot->team.forms[GLC_PRESOLVED];
+    const glc_family_form *form = &pilot->team.forms[GLC_PRESOLVED];
     const double instances = (double)(pilot->seen + instances_left(flight));
     if (options->learning == GLC_LEARNING_OFF || pilot->simplex_lost)
         return false;

@@ -7,7 +7,7 @@
 #include "solve/finish.h"
 #include "sparse/basis.h"
 
-bool glc_splitter_is_outgrown(const glc_splitter *splitter, const glc_form *form)
+bool glc_splitter_is_outgrown(const glc_splitter *splitter, const glc_family_form *form)
 {
     for (int32_t j = 0; splitter->is_factored && j < form->a->cols; j++)
         if (splitter->col_width[j] < 1 && form->shape->col_width[j] > 4 * splitter->col_width[j])
@@ -18,7 +18,7 @@ bool glc_splitter_is_outgrown(const glc_splitter *splitter, const glc_form *form
 glc_code glc_splitter_factor(glc_splitter *splitter, const glc_team *team, const glc_guide *guide,
                              const glc_sample *sample, glc_error *err)
 {
-    glc_form *form = &team->forms[GLC_PRESOLVED];
+    glc_family_form *form = &team->forms[GLC_PRESOLVED];
     glc_splitter_release(splitter);
     splitter->col_width = GLC_NEW(&splitter->pool, double, form->a->cols);
     GLC_PASS(glc_pool_status(&splitter->pool, err));

@@ -16,7 +16,7 @@ typedef struct glc_splitter {
 } glc_splitter;
 
 /* Whether a column that may have been scaled down for its narrow bounds now has much wider ones. */
-bool glc_splitter_is_outgrown(const glc_splitter *splitter, const glc_form *form);
+bool glc_splitter_is_outgrown(const glc_splitter *splitter, const glc_family_form *form);
 
 /* Chooses the metric and factors. With a guide, it learns the metric from the sample. */
 glc_code glc_splitter_factor(glc_splitter *splitter, const glc_team *team, const glc_guide *guide,

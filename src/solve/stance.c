@@ -8,7 +8,8 @@
 
 enum { TRIALS = 8 };
 
-static glc_code factor(glc_stance *stance, const glc_form *form, glc_metric metric, glc_error *err)
+static glc_code factor(glc_stance *stance, const glc_family_form *form, glc_metric metric,
+                       glc_error *err)
 {
     const glc_presolved *presolved = form->presolved;
     GLC_PASS(glc_standard_init(&stance->pool, &presolved->a, &presolved->shape, metric,
@@ -17,7 +18,7 @@ static glc_code factor(glc_stance *stance, const glc_form *form, glc_metric metr
                                &stance->equations, err);
 }
 
-glc_code glc_stance_from_bounds(glc_stance *stance, glc_form *form, glc_error *err)
+glc_code glc_stance_from_bounds(glc_stance *stance, glc_family_form *form, glc_error *err)
 {
     glc_metric metric;
     GLC_PASS(glc_form_need_newton(form, err));
@@ -46,7 +47,7 @@ static glc_code add_answer(const glc_guide *guide, const glc_instance *lp, glc_s
 {
     glc_code st = GLC_OK;
     glc_bench *bench = guide->team->shared;
-    const glc_form *form = bench->forms;
+    const glc_family_form *form = bench->forms;
     glc_ticket ticket = {.lp = *lp};
     glc_case c;
     bool fitted;
@@ -61,8 +62,8 @@ done:
     return st;
 }
 
-static glc_code make_candidate(glc_stance *stance, const glc_form *form, const glc_spreads *spreads,
-                               double e, glc_error *err)
+static glc_code make_candidate(glc_stance *stance, const glc_family_form *form,
+                               const glc_spreads *spreads, double e, glc_error *err)
 {
     const glc_sparse *a = &form->presolved->a;
     glc_metric metric;

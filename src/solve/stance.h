@@ -15,7 +15,7 @@ typedef struct glc_stance {
 } glc_stance;
 
 /* From the family's bounds alone. */
-glc_code glc_stance_from_bounds(glc_stance *stance, glc_form *form, glc_error *err);
+glc_code glc_stance_from_bounds(glc_stance *stance, glc_family_form *form, glc_error *err);
 
 /* Solves most of the sample with the guide, and makes metrics of the answers. Keeps the stance,
  * among those and the one given, that gets furthest on the rest of the sample. */

@@ -5,7 +5,7 @@ glc_code glc_team_gather(glc_team *team, const glc_sparse *a, const glc_shape *s
 {
     const int threads = (int)options->threads;
     const int count = 1 + (threads > GLC_MOST_ENGINES ? threads : GLC_MOST_ENGINES);
-    glc_form *forms = GLC_NEW(&team->pool, glc_form, GLC_FORMS);
+    glc_family_form *forms = GLC_NEW(&team->pool, glc_family_form, GLC_FORMS);
     glc_bench *benches = GLC_NEW(&team->pool, glc_bench, count);
     GLC_PASS(glc_pool_status(&team->pool, err));
     glc_form_open(&forms[GLC_PRESOLVED], a, shape, reduce);

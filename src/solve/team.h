@@ -8,9 +8,9 @@
 typedef struct glc_team {
     glc_pool pool;
     const glc_options *options;
-    glc_form *forms;    /* [GLC_FORMS]; NULL until it is gathered */
-    glc_bench *benches; /* by thread number */
-    glc_bench *shared;  /* for one instance at a time, on all the threads */
+    glc_family_form *forms; /* [GLC_FORMS]; NULL until it is gathered */
+    glc_bench *benches;     /* by thread number */
+    glc_bench *shared;      /* for one instance at a time, on all the threads */
     int bench_count;
 } glc_team;
 

@@ -317,7 +317,7 @@ typedef struct rule_case {
     const char *name;
     int32_t rows, cols, rows_left, cols_left;
     double a[CASE_SIZE][CASE_SIZE], c[CASE_SIZE];
-    glc_range row[CASE_SIZE], col[CASE_SIZE];
+    glc_interval row[CASE_SIZE], col[CASE_SIZE];
 } rule_case;
 
 static const rule_case rule_cases[] = {
@@ -359,7 +359,7 @@ static const rule_case rule_cases[] = {
     // clang-format on
 };
 
-static void describe(const glc_range *ranges, int32_t count, double *lower, double *upper,
+static void describe(const glc_interval *ranges, int32_t count, double *lower, double *upper,
                      double *width)
 {
     for (int32_t k = 0; k < count; k++) {

@@ -27,12 +27,13 @@ static glc_family *family_of(int64_t count)
 /* Result i has status i + 1, x[j] = 10 i + j less its middle entry, and y[j] = -10 i - j. */
 static void write_results(const char *path, int count)
 {
-    glc_layout layout = {.count = count,
-                         .rows = ROWS,
-                         .cols = COLS,
-                         .trimming = {.x.entries = {2, (int32_t[]){0, 2}}, .y.entries.count = ROWS},
-                         .infeasible = count >= GLC_INFEASIBLE,
-                         .unbounded = count >= GLC_UNBOUNDED};
+    glc_results_layout layout = {
+        .count = count,
+        .rows = ROWS,
+        .cols = COLS,
+        .trimming = {.x.entries = {2, (int32_t[]){0, 2}}, .y.entries.count = ROWS},
+        .infeasible = count >= GLC_INFEASIBLE,
+        .unbounded = count >= GLC_UNBOUNDED};
     glc_replacement output;
     glc_stop stop = false;
     glc_store store = {&(glc_peers){.size = 1}, &output,      1, &layout,

@@ -141,7 +141,8 @@ static glc_code complete(void *context, int k, glc_error *err)
     return complete_task(shift->job, &shift->job->tasks[k], &shift->options, err);
 }
 
-static glc_code work_side_by_side(struct shift *shift, int count, glc_step *step, glc_error *err)
+static glc_code work_side_by_side(struct shift *shift, int count, glc_numbered_step *step,
+                                  glc_error *err)
 {
     glc_blas_claim(1);
     const glc_code st = glc_for_each(count, (int)shift->job->options.threads, step, shift, err);

@@ -16,7 +16,7 @@ typedef struct command {
     glc_identity identity;
     job job;
     glc_results_file starts;
-    glc_layout *layouts;
+    glc_results_layout *layouts;
     glc_store store;
     double start;
 } command;
@@ -95,12 +95,12 @@ static void make_task(command *c, int k)
     j->tasks[k] = (task){.number = k, .input = input, .run = &j->summary.run[k]};
     if (j->store && findings->trimming.y.entries.index)
         j->tasks[k].binding = GLC_NEW(&j->pool, int64_t, (int64_t)family.rows + 1);
-    c->layouts[k] = (glc_layout){.group = j->summary.count > 1 ? input->name : NULL,
-                                 .count = family.instances,
-                                 .rows = family.rows,
-                                 .cols = family.cols,
-                                 .trimming = findings->trimming,
-                                 .binding = j->tasks[k].binding};
+    c->layouts[k] = (glc_results_layout){.group = j->summary.count > 1 ? input->name : NULL,
+                                         .count = family.instances,
+                                         .rows = family.rows,
+                                         .cols = family.cols,
+                                         .trimming = findings->trimming,
+                                         .binding = j->tasks[k].binding};
 }
 
 static glc_code make_tasks(command *c, glc_error *err)
@@ -110,7 +110,7 @@ static glc_code make_tasks(command *c, glc_error *err)
     j->summary.run = GLC_NEW(&j->pool, family_run, count);
     j->tasks = GLC_NEW(&j->pool, task, count);
     j->queues = GLC_NEW(&j->pool, glc_queue, count + SCHEDULE_QUEUES);
-    c->layouts = GLC_NEW(&j->pool, glc_layout, count);
+    c->layouts = GLC_NEW(&j->pool, glc_results_layout, count);
     GLC_PASS(glc_pool_status(&j->pool, err));
     for (int k = 0; k < count; k++)
         make_task(c, k);

@@ -19,7 +19,7 @@
 #define GLC_RELAXATION 0.85
 
 /* Which bound holds an entry. */
-enum { GLC_AT_LOWER = -1, GLC_AT_NEITHER = 0, GLC_AT_UPPER = 1 };
+enum { GLC_LOWER_HOLDS = -1, GLC_NEITHER_HOLDS = 0, GLC_UPPER_HOLDS = 1 };
 
 typedef struct glc_lane_rows {
     const int64_t *start;
@@ -83,7 +83,7 @@ GLC_INLINE double glc_clamp(double value, double lower, double upper)
     return value < upper ? value : upper;
 }
 
-GLC_INLINE int8_t glc_side(double value, double lower, double upper)
+GLC_INLINE int8_t glc_holding_side(double value, double lower, double upper)
 {
     return (int8_t)((value > upper) - ((value <= upper) & ((value < lower) | (lower == upper))));
 }
@@ -108,7 +108,7 @@ GLC_INLINE double glc_row_aim(double activity, double lambda, double lower, doub
     return glc_clamp(activity + lambda, lower, upper);
 }
 
-GLC_INLINE double glc_row_allowance(double aim, double unit, double tolerance)
+GLC_INLINE double glc_lane_allowance(double aim, double unit, double tolerance)
 {
     return tolerance * (unit + fabs(aim));
 }
@@ -153,7 +153,7 @@ GLC_INLINE int8_t *glc_side_of(const glc_lane_args *args, int32_t lane, int32_t 
 GLC_INLINE void glc_enter_tangent(const glc_lane_args *args, int32_t lane, int32_t j)
 {
     const int64_t at = j * args->pitch + lane;
-    const double reach = *glc_side_of(args, lane, j) == GLC_AT_NEITHER ? INFINITY : 0;
+    const double reach = *glc_side_of(args, lane, j) == GLC_NEITHER_HOLDS ? INFINITY : 0;
     args->target[at] = j < args->cols ? glc_read(args->x, args->single, lane, j) : 0;
     args->lower[at] = -reach;
     args->upper[at] = reach;
@@ -188,8 +188,8 @@ GLC_INLINE void glc_leave_tangent(const glc_lane_args *args, int32_t lane, int32
 {
     const double point = args->point[j * args->pitch + lane];
     const int8_t side = *glc_side_of(args, lane, j);
-    glc_write_gradients(args, lane, j, side == GLC_AT_NEITHER ? point : 0,
-                        side == GLC_AT_LOWER ? point : 0, side == GLC_AT_UPPER ? point : 0);
+    glc_write_gradients(args, lane, j, side == GLC_NEITHER_HOLDS ? point : 0,
+                        side == GLC_LOWER_HOLDS ? point : 0, side == GLC_UPPER_HOLDS ? point : 0);
 }
 
 /* Steps */
@@ -214,7 +214,7 @@ GLC_INLINE void glc_arrive(const glc_lane_args *args, int32_t lane, int32_t j, d
     args->v[at] = v;
     args->w[at] = 2 * glc_clamp(pulled, lower, upper) - v;
     if (args->tape)
-        args->tape[at] = glc_side(pulled, lower, upper);
+        args->tape[at] = glc_holding_side(pulled, lower, upper);
 }
 
 GLC_INLINE void glc_first_step(const glc_lane_args *args, int32_t lane, int32_t j)
@@ -245,9 +245,9 @@ GLC_INLINE void glc_depart(const glc_lane_args *args, int32_t lane, int32_t j, d
 {
     const int64_t at = j * args->pitch + lane;
     const int8_t side = args->tape[at];
-    const double pulled = side == GLC_AT_NEITHER ? p : 0;
-    args->lower[at] += side == GLC_AT_LOWER ? p : 0;
-    args->upper[at] += side == GLC_AT_UPPER ? p : 0;
+    const double pulled = side == GLC_NEITHER_HOLDS ? p : 0;
+    args->lower[at] += side == GLC_LOWER_HOLDS ? p : 0;
+    args->upper[at] += side == GLC_UPPER_HOLDS ? p : 0;
     args->target[at] += glc_pull(args, j) * pulled;
     args->w[at] = v + (1 - glc_pull(args, j)) * pulled;
 }
@@ -281,7 +281,7 @@ GLC_INLINE void glc_keep_side(const glc_lane_args *args, int32_t lane, int32_t j
 {
     const int64_t at = j * args->pitch + lane;
     if (!args->tangent)
-        *glc_side_of(args, lane, j) = glc_side(value, args->lower[at], args->upper[at]);
+        *glc_side_of(args, lane, j) = glc_holding_side(value, args->lower[at], args->upper[at]);
 }
 
 GLC_INLINE void glc_place(const glc_lane_args *args, int32_t lane, int32_t j)
@@ -329,7 +329,7 @@ GLC_INLINE bool glc_row_is_met(const glc_lane_args *args, int32_t lane, int32_t 
 {
     const int64_t at = j * args->pitch + lane;
     const double aim = glc_row_aim(activity, args->point[at], args->lower[at], args->upper[at]);
-    return fabs(activity - aim) - glc_row_allowance(aim, args->unit[lane], args->tolerance) <= 0;
+    return fabs(activity - aim) - glc_lane_allowance(aim, args->unit[lane], args->tolerance) <= 0;
 }
 
 GLC_INLINE void glc_judge(const glc_lane_args *args, int32_t lane, int32_t j)

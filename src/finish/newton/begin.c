@@ -31,7 +31,7 @@ static void load(glc_newton *newton)
     glc_standard_enter(&newton->standard, newton->lp, data);
     newton->sides = 0;
     for (int32_t j = 0; j < newton->cols; j++) {
-        const bool is_fixed = glc_is_fixed(newton, j);
+        const bool is_fixed = glc_newton_is_fixed(newton, j);
         fixed[j] = is_fixed ? data.x[j] : 0;
         newton->point.z[j] = data.x[j] - fixed[j];
         newton->normal.weight[j] = !is_fixed;

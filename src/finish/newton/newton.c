@@ -69,7 +69,7 @@ static void find_residuals(glc_newton *newton)
         primal[i] = newton->data.y[i] - primal[i];
     glc_transposed_product(&newton->standard.w, point->y, dual);
     for (int32_t j = 0; j < newton->cols; j++)
-        dual[j] = glc_is_fixed(newton, j) ? 0 : newton->data.c[j] - dual[j];
+        dual[j] = glc_newton_is_fixed(newton, j) ? 0 : newton->data.c[j] - dual[j];
     for (int32_t k = 0; k < newton->sides; k++)
         dual[newton->variable[k]] -= newton->sign[k] * point->s[k];
 }

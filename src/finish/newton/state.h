@@ -48,7 +48,7 @@ struct glc_newton {
     glc_newton_news news;
 };
 
-static inline bool glc_is_fixed(const glc_newton *newton, int32_t j)
+static inline bool glc_newton_is_fixed(const glc_newton *newton, int32_t j)
 {
     return newton->data.lower[j] == newton->data.upper[j];
 }

@@ -32,7 +32,7 @@ static void weigh(glc_newton *newton)
         weight[newton->variable[k]] += point->s[k] * newton->inverse_x[k];
     }
     for (int32_t j = 0; j < newton->cols; j++)
-        weight[j] = glc_is_fixed(newton, j) ? 0 : 1 / weight[j];
+        weight[j] = glc_newton_is_fixed(newton, j) ? 0 : 1 / weight[j];
     for (int32_t i = 0; i < newton->rows; i++) {
         double distance = 1e3 * (fabs(point->y[i]) + newton->typical_y);
         newton->normal.shift[i] = newton->mu / (distance * distance);

@@ -10,7 +10,7 @@
 #include "io/hdf5/file.h"
 #include "io/hdf5/names.h"
 
-static glc_code open_group(const glc_frame *frame, const glc_layout *layout, hid_t *group,
+static glc_code open_group(const glc_frame *frame, const glc_results_layout *layout, hid_t *group,
                            glc_error *err)
 {
     const char *name = layout->group ? layout->group : "/";
@@ -38,7 +38,7 @@ static hid_t make_status_type(void)
     return type;
 }
 
-static glc_code lay_out_vectors(hid_t group, const glc_layout *layout, glc_field field,
+static glc_code lay_out_vectors(hid_t group, const glc_results_layout *layout, glc_field field,
                                 glc_kept kept, glc_error *err)
 {
     if (kept.entries.index)
@@ -49,7 +49,7 @@ static glc_code lay_out_vectors(hid_t group, const glc_layout *layout, glc_field
         glc_table_shape(layout->count, kept.entries.count), &layout->places->field[field], err);
 }
 
-static glc_code lay_out(const glc_frame *frame, const glc_layout *layout, hid_t status_type,
+static glc_code lay_out(const glc_frame *frame, const glc_results_layout *layout, hid_t status_type,
                         glc_error *err)
 {
     GLC_H5_LOCAL group = layout->group ? H5Gcreate2(frame->file, layout->group, H5P_DEFAULT,
@@ -67,7 +67,7 @@ static glc_code lay_out(const glc_frame *frame, const glc_layout *layout, hid_t 
 }
 
 glc_code glc_frame_create(glc_frame *frame, const char *path, const glc_provenance *record,
-                          int count, const glc_layout *layout, glc_error *err)
+                          int count, const glc_results_layout *layout, glc_error *err)
 {
     *frame = (glc_frame){.path = path, .count = count, .layout = layout};
     GLC_PASS(glc_file_create(path, GLC_RESULTS_FORMAT, record, &frame->file, err));
@@ -109,8 +109,8 @@ glc_code glc_frame_label(const glc_frame *frame, int k, glc_family *family, glc_
 
 /* Witnesses */
 
-static glc_code lay_out_witness(const glc_frame *frame, const glc_layout *layout, glc_witness w,
-                                glc_error *err)
+static glc_code lay_out_witness(const glc_frame *frame, const glc_results_layout *layout,
+                                glc_witness w, glc_error *err)
 {
     const int64_t count = glc_witness_count(layout, w);
     GLC_H5_LOCAL group = 0;
@@ -126,7 +126,8 @@ static glc_code lay_out_witness(const glc_frame *frame, const glc_layout *layout
 
 /* Closing */
 
-static glc_code save_binding(const glc_frame *frame, const glc_layout *layout, glc_error *err)
+static glc_code save_binding(const glc_frame *frame, const glc_results_layout *layout,
+                             glc_error *err)
 {
     GLC_H5_LOCAL group = 0;
     GLC_LOCAL_ARRAY array = {0};
@@ -140,7 +141,7 @@ static glc_code save_binding(const glc_frame *frame, const glc_layout *layout, g
 
 glc_code glc_frame_close(glc_frame *frame, const char *summary, glc_error *err)
 {
-    for (const glc_layout *layout = frame->layout; layout < frame->layout + frame->count;
+    for (const glc_results_layout *layout = frame->layout; layout < frame->layout + frame->count;
          layout++) {
         for (glc_witness w = 0; w < GLC_WITNESSES; w++)
             GLC_PASS(lay_out_witness(frame, layout, w, err));
@@ -165,7 +166,7 @@ struct hole {
     int64_t place, size;
 };
 
-static void list_holes(const glc_layout *layout, struct hole *hole)
+static void list_holes(const glc_results_layout *layout, struct hole *hole)
 {
     const glc_places *places = layout->places;
     for (glc_field f = 0; f < GLC_FIELDS; f++)

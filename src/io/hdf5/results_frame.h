@@ -14,13 +14,13 @@ typedef struct glc_frame {
     const char *path;
     int64_t file;
     int count;
-    const glc_layout *layout;
+    const glc_results_layout *layout;
 } glc_frame;
 
 /* Fills in the places of the fields. It borrows the path and the layouts. Release the frame even if
  * this fails. */
 glc_code glc_frame_create(glc_frame *frame, const char *path, const glc_provenance *record,
-                          int count, const glc_layout *layout, glc_error *err);
+                          int count, const glc_results_layout *layout, glc_error *err);
 
 /* Adds the sense, the names and the equalities of family k. Threads may call it at once. */
 glc_code glc_frame_label(const glc_frame *frame, int k, glc_family *family, glc_error *err);

@@ -19,7 +19,7 @@ typedef struct glc_row_reader {
     glc_array array;
     double *window;
     glc_row_range in_window, in_scratch;
-    glc_scratch scratch;
+    glc_scratch_file scratch;
     glc_pool pool;
 } glc_row_reader;
 

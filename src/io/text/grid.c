@@ -144,7 +144,7 @@ enum { BUSES, GENERATORS, BRANCHES };
 
 static const struct {
     const char *name, *columns[5];
-    glc_row_reader *read_row;
+    glc_row_visitor *read_row;
 } files[GLC_GRID_FILES] = {
     {"buses.csv", {"id", "load_mw", "is_reference"}, read_bus},
     {"generators.csv", {"bus", "pmin_mw", "pmax_mw", "cost_per_mwh"}, read_plant},

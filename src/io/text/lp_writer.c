@@ -71,7 +71,7 @@ static void print_objective(const glc_sheet *s, glc_printer *out)
 static void print_row(const glc_sheet *s, glc_sheet_row row, glc_printer *out)
 {
     const glc_sparse *a = &s->a;
-    const glc_side side = glc_side_of(row);
+    const glc_row_side side = glc_row_side_of(row);
     print_label(out, row.name);
     for (int64_t k = a->start[row.source]; k < a->start[row.source + 1]; k++)
         print_term(out, a->value[k], s->col_names[a->index[k]]);

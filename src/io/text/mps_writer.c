@@ -28,10 +28,10 @@ static bool is_ranged(glc_sheet_row row)
 }
 
 /* A range starts from its smaller side, whose digits the width could not restore. */
-static glc_side side_of(glc_sheet_row row)
+static glc_row_side side_of(glc_sheet_row row)
 {
-    return is_ranged(row) && fabs(row.lower) <= fabs(row.upper) ? (glc_side){'G', row.lower}
-                                                                : glc_side_of(row);
+    return is_ranged(row) && fabs(row.lower) <= fabs(row.upper) ? (glc_row_side){'G', row.lower}
+                                                                : glc_row_side_of(row);
 }
 
 /* Moves on to a column, counted from 0, or past one blank if that is behind. */

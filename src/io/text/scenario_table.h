@@ -14,7 +14,7 @@ typedef struct glc_scenario_table {
 
     /* Rows of values. The first `spilled` lie in the file, so that memory does not grow with them.
      */
-    glc_scratch file;
+    glc_scratch_file file;
     int64_t spilled, capacity;
     double *latest;
     glc_pool pool;

@@ -124,11 +124,11 @@ glc_code glc_sheet_make(const glc_dialect *dialect, const glc_family *family, gl
     return lay_out_rows(dialect, row_names, sheet, err);
 }
 
-glc_side glc_side_of(glc_sheet_row row)
+glc_row_side glc_row_side_of(glc_sheet_row row)
 {
     if (row.lower == row.upper && isfinite(row.lower))
-        return (glc_side){'E', row.lower};
-    return row.upper == INFINITY ? (glc_side){'G', row.lower} : (glc_side){'L', row.upper};
+        return (glc_row_side){'E', row.lower};
+    return row.upper == INFINITY ? (glc_row_side){'G', row.lower} : (glc_row_side){'L', row.upper};
 }
 
 void glc_print_bound(glc_printer *out, double bound)

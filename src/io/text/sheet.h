@@ -45,12 +45,12 @@ glc_code glc_sheet_make(const glc_dialect *dialect, const glc_family *family, gl
                         const char *title, glc_sheet *sheet, glc_error *note, glc_error *err);
 
 /* The one side that a row with at most one finite bound, or an equality, is written with. */
-typedef struct glc_side {
+typedef struct glc_row_side {
     char type; /* L, G or E */
     double rhs;
-} glc_side;
+} glc_row_side;
 
-glc_side glc_side_of(glc_sheet_row row);
+glc_row_side glc_row_side_of(glc_sheet_row row);
 
 /* Spells infinity as 1e30, which every reader takes in every place. */
 void glc_print_bound(glc_printer *out, double bound);

@@ -1,7 +1,7 @@
 #include "io/text/table.h"
 
 typedef struct table {
-    glc_row_reader *read_row;
+    glc_row_visitor *read_row;
     void *context;
     const char *const *columns;
     int wanted;
@@ -72,7 +72,7 @@ glc_code glc_table_number(const glc_table_row *row, int c, double *value, glc_er
     return st;
 }
 
-glc_code glc_table_read(const char *path, const char *const *columns, glc_row_reader *read_row,
+glc_code glc_table_read(const char *path, const char *const *columns, glc_row_visitor *read_row,
                         void *context, glc_error *err)
 {
     table t = {read_row, context, columns, .missing = columns[0]};

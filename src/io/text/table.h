@@ -17,12 +17,12 @@ typedef struct glc_table_row {
 /* An error names the column. */
 glc_code glc_table_number(const glc_table_row *row, int c, double *value, glc_error *err);
 
-typedef glc_code glc_row_reader(void *context, const glc_table_row *row, glc_error *err);
+typedef glc_code glc_row_visitor(void *context, const glc_table_row *row, glc_error *err);
 
 /* Calls `read_row` for each row under the header that is not empty, and gives its errors the path
  * and the line. The header is the first line that has all of `columns`, lower-case names ending in
  * NULL, between commas, semicolons or tabs. Other columns are ignored. */
-glc_code glc_table_read(const char *path, const char *const *columns, glc_row_reader *read_row,
+glc_code glc_table_read(const char *path, const char *const *columns, glc_row_visitor *read_row,
                         void *context, glc_error *err);
 
 #endif

@@ -3,12 +3,12 @@
 enum { CHEAP_ROW = 64 };
 
 /* A big bound counts as infinite, since a sum that held it could not be taken apart again. */
-static glc_range term_of(const glc_model *model, int32_t col, double coefficient)
+static glc_interval term_of(const glc_model *model, int32_t col, double coefficient)
 {
-    glc_range range = model->envelope[col];
-    return glc_range_times((glc_range){range.lower > -GLC_BIG_BOUND ? range.lower : -INFINITY,
-                                       range.upper < GLC_BIG_BOUND ? range.upper : INFINITY},
-                           coefficient);
+    glc_interval range = model->envelope[col];
+    return glc_interval_times((glc_interval){range.lower > -GLC_BIG_BOUND ? range.lower : -INFINITY,
+                                             range.upper < GLC_BIG_BOUND ? range.upper : INFINITY},
+                              coefficient);
 }
 
 const glc_activity *glc_activity_of(glc_model *model, int32_t row)
@@ -44,24 +44,24 @@ static bool stays_within(glc_extreme extreme, double limit, int side)
 
 bool glc_side_is_redundant(glc_model *model, int32_t row, int side)
 {
-    double bound = glc_side_of(model, row, side);
+    double bound = glc_bound_on(model, row, side);
     return isinf(bound) || stays_within(extreme_of(model, row, side), bound, side);
 }
 
 bool glc_side_is_forcing(glc_model *model, int32_t row, int side)
 {
-    return stays_within(extreme_of(model, row, -side), glc_side_of(model, row, side), -side);
+    return stays_within(extreme_of(model, row, -side), glc_bound_on(model, row, side), -side);
 }
 
 /* It does if, with col at that bound, the rest of the row cannot get inside the row's bound. */
 bool glc_row_implies(glc_model *model, glc_entry entry, int32_t col, int side)
 {
     int row_side = entry.value > 0 ? side : -side;
-    double limit = glc_side_of(model, entry.variable, row_side);
+    double limit = glc_bound_on(model, entry.variable, row_side);
     if (!isfinite(limit) || !glc_activity_is_at_hand(model, entry.variable))
         return false;
     glc_extreme extreme = glc_extreme_without(extreme_of(model, entry.variable, -row_side),
                                               glc_end(term_of(model, col, entry.value), -row_side));
-    glc_extreme_add(&extreme, entry.value * glc_side_of(model, col, side));
+    glc_extreme_add(&extreme, entry.value * glc_bound_on(model, col, side));
     return stays_within(extreme, limit, -row_side);
 }

@@ -24,7 +24,7 @@ static inline glc_extreme glc_extreme_without(glc_extreme extreme, double term)
     return extreme;
 }
 
-static inline void glc_activity_add(glc_activity *activity, glc_range term, double entry)
+static inline void glc_activity_add(glc_activity *activity, glc_interval term, double entry)
 {
     glc_extreme_add(&activity->least, term.lower);
     glc_extreme_add(&activity->most, term.upper);

@@ -73,7 +73,7 @@ static bool group_cancels(search *s)
         glc_entries entries = glc_read_line(s->model, s->group[g].variable);
         for (int32_t k = 0; k < entries.count; k++) {
             glc_sum *total = &s->totals[entries.at[k].variable];
-            cancels &= fabs(total->value) <= GLC_DRIFT * total->size;
+            cancels &= fabs(total->value) <= GLC_CARRIED_ROUNDING * total->size;
             *total = (glc_sum){0};
         }
         double weight = fabs(s->group[g].value);
@@ -88,7 +88,8 @@ static void remove_one(search *s)
     const glc_line *lines = s->model->lines;
     glc_entry gone = s->group[0];
     for (int32_t g = 1; g < s->count; g++) {
-        double excess = glc_difference(fabs(s->group[g].value), fabs(gone.value), GLC_DRIFT);
+        double excess =
+            glc_difference(fabs(s->group[g].value), fabs(gone.value), GLC_CARRIED_ROUNDING);
         if (excess > 0 ||
             (excess == 0 && lines[s->group[g].variable].degree > lines[gone.variable].degree))
             gone = s->group[g];
@@ -97,8 +98,8 @@ static void remove_one(search *s)
         glc_record_entries(s->model, (glc_entries){s->group, s->count}, gone.variable);
     for (int32_t k = 0; k < weights.count; k++)
         weights.at[k].value /= -gone.value;
-    glc_record(s->model,
-               (glc_step){GLC_STEP_DEPENDENT, .row = gone.variable, .col_entries = weights});
+    glc_record_step(s->model, (glc_tape_step){GLC_STEP_DEPENDENT, .row = gone.variable,
+                                              .col_entries = weights});
     glc_remove(s->model, gone.variable);
 }
 

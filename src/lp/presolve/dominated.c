@@ -12,20 +12,20 @@ static const double least_share = 1e-3;
 enum { ROUNDS = 2 };
 
 typedef struct limits {
-    glc_range duals;
+    glc_interval duals;
     int32_t lower_witness, upper_witness; /* the columns that gave them, or -1 */
 } limits;
 
 typedef struct search {
     glc_model *model;
-    glc_range *duals; /* [rows], as the last round left them */
-    limits *next;     /* [rows] */
-    bool *is_witness; /* [cols]: a limit rests on it, so it must stay */
+    glc_interval *duals; /* [rows], as the last round left them */
+    limits *next;        /* [rows] */
+    bool *is_witness;    /* [cols]: a limit rests on it, so it must stay */
 } search;
 
-static glc_range term_of(const search *s, glc_entry entry)
+static glc_interval term_of(const search *s, glc_entry entry)
 {
-    return glc_range_times(s->duals[entry.variable - s->model->cols], entry.value);
+    return glc_interval_times(s->duals[entry.variable - s->model->cols], entry.value);
 }
 
 /* The values that the column times the duals can take. */
@@ -49,7 +49,7 @@ static void limit_duals(search *s, int32_t col, int side)
         if (rest.infinite > 0 || fabs(entry.value) < least_share * worth.largest_entry)
             continue;
         limits *row = &s->next[entry.variable - s->model->cols];
-        double room = s->model->state.c[col] - rest.sum + side * GLC_DRIFT * rest.size;
+        double room = s->model->state.c[col] - rest.sum + side * GLC_CARRIED_ROUNDING * rest.size;
         double limit = room / entry.value;
         if (side * entry.value > 0 && limit < row->duals.upper) {
             row->duals.upper = limit;
@@ -69,7 +69,7 @@ static void run_round(search *s)
         s->next[i] = (limits){s->duals[i], -1, -1};
     for (int32_t col = 0; col < model->cols; col++)
         for (int side = GLC_UPPER_SIDE; side <= GLC_LOWER_SIDE; side += 2)
-            if (!model->has_left[col] && isinf(glc_side_of(model, col, -side)) &&
+            if (!model->has_left[col] && isinf(glc_bound_on(model, col, -side)) &&
                 !isnan(model->state.c[col]))
                 limit_duals(s, col, side);
     for (int32_t i = 0; i < rows; i++) {
@@ -99,8 +99,8 @@ static void find_dominated(search *s)
 {
     glc_model *model = s->model;
     for (int32_t row = model->cols; row < model->variables; row++)
-        s->duals[row - model->cols] = (glc_range){isinf(model->state.upper[row]) ? 0 : -INFINITY,
-                                                  isinf(model->state.lower[row]) ? 0 : INFINITY};
+        s->duals[row - model->cols] = (glc_interval){isinf(model->state.upper[row]) ? 0 : -INFINITY,
+                                                     isinf(model->state.lower[row]) ? 0 : INFINITY};
     for (int round = 0; round < ROUNDS; round++) {
         run_round(s);
         for (int32_t col = 0; col < model->cols; col++)
@@ -113,7 +113,7 @@ glc_code glc_fix_dominated(glc_model *model, glc_error *err)
 {
     const int32_t rows = model->variables - model->cols;
     glc_pool pool = {0};
-    search s = {model, GLC_NEW(&pool, glc_range, rows), GLC_NEW(&pool, limits, rows),
+    search s = {model, GLC_NEW(&pool, glc_interval, rows), GLC_NEW(&pool, limits, rows),
                 GLC_NEW(&pool, bool, model->cols)};
     glc_code st = glc_pool_status(&pool, err);
     if (st == GLC_OK)

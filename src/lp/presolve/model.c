@@ -52,11 +52,11 @@ glc_code glc_model_init(glc_pool *pool, const glc_sparse *a, const glc_shape *sh
                                    .lower = GLC_NEW(pool, double, variables),
                                    .upper = GLC_NEW(pool, double, variables)},
                          .width = GLC_NEW(pool, double, variables),
-                         .envelope = GLC_NEW(pool, glc_range, a->cols),
+                         .envelope = GLC_NEW(pool, glc_interval, a->cols),
                          .activities = GLC_NEW(pool, glc_activity, a->rows),
                          .place = GLC_NEW(pool, int32_t, variables),
                          .queue = GLC_NEW(pool, int32_t, variables),
-                         .steps = GLC_NEW(pool, glc_step, steps),
+                         .steps = GLC_NEW(pool, glc_tape_step, steps),
                          .recorded = GLC_NEW(pool, glc_entry, capacity),
                          .recorded_capacity = capacity,
                          .work_left = WORK_PER_NONZERO * (nonzeros + ALLOWANCE)};
@@ -68,14 +68,14 @@ glc_code glc_model_init(glc_pool *pool, const glc_sparse *a, const glc_shape *sh
     join(model->state.upper, a, shape->col_upper, shape->row_upper);
     join(model->width, a, shape->col_width, shape->row_width);
     for (int32_t j = 0; j < a->cols; j++)
-        model->envelope[j] =
-            (glc_range){fmax(shape->col_lower[j], -INFINITY), fmin(shape->col_upper[j], INFINITY)};
+        model->envelope[j] = (glc_interval){fmax(shape->col_lower[j], -INFINITY),
+                                            fmin(shape->col_upper[j], INFINITY)};
     return GLC_OK;
 }
 
 bool glc_has_side(const glc_model *model, int32_t variable, int side)
 {
-    return isfinite(glc_side_of(model, variable, side)) || isfinite(model->width[variable]) ||
+    return isfinite(glc_bound_on(model, variable, side)) || isfinite(model->width[variable]) ||
            (!glc_is_row(model, variable) && isfinite(glc_end(model->envelope[variable], side)));
 }
 
@@ -159,7 +159,7 @@ int32_t glc_dequeue(glc_model *model)
     return -1;
 }
 
-void glc_set_envelope(glc_model *model, int32_t col, glc_range envelope)
+void glc_set_envelope(glc_model *model, int32_t col, glc_interval envelope)
 {
     if (envelope.lower == model->envelope[col].lower &&
         envelope.upper == model->envelope[col].upper)
@@ -195,9 +195,9 @@ glc_entries glc_record_entries(glc_model *model, glc_entries entries, int32_t ex
     return copy;
 }
 
-glc_step *glc_record(glc_model *model, glc_step step)
+glc_tape_step *glc_record_step(glc_model *model, glc_tape_step step)
 {
-    glc_step *recorded = &model->steps[model->step_count++];
+    glc_tape_step *recorded = &model->steps[model->step_count++];
     glc_memo memo;
     *recorded = step;
     glc_advance_costs(recorded, 1, model->state.c);

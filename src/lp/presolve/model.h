@@ -33,13 +33,13 @@ typedef struct glc_model {
     glc_line *lines;
     bool *has_left;
     int64_t nonzeros, remaining;
-    glc_state state;
+    glc_tape_state state;
     double *width;
-    glc_range *envelope;      /* [cols]: holds each instance's bounds, so it is never NaN */
+    glc_interval *envelope;   /* [cols]: holds each instance's bounds, so it is never NaN */
     glc_activity *activities; /* [rows], over the envelopes */
     int32_t *place;           /* zero between uses: see glc_mark_places */
     int32_t *queue, queue_head, queue_length;
-    glc_step *steps;
+    glc_tape_step *steps;
     int64_t step_count;
     glc_entry *recorded;
     int64_t recorded_count, recorded_capacity;
@@ -61,7 +61,7 @@ static inline bool glc_is_fixed(const glc_model *model, int32_t variable)
 }
 
 /* The variable's bound on that side, or NaN. */
-static inline double glc_side_of(const glc_model *model, int32_t variable, double side)
+static inline double glc_bound_on(const glc_model *model, int32_t variable, double side)
 {
     return glc_end(glc_bounds_of(&model->state, variable), side);
 }
@@ -87,7 +87,7 @@ void glc_queue_changed(glc_model *model);
 int32_t glc_dequeue(glc_model *model);
 
 /* Sets a column's envelope, and touches its rows if that is a change. */
-void glc_set_envelope(glc_model *model, int32_t col, glc_range envelope);
+void glc_set_envelope(glc_model *model, int32_t col, glc_interval envelope);
 
 void glc_remove(glc_model *model, int32_t variable);
 
@@ -98,6 +98,6 @@ bool glc_tape_has_room(const glc_model *model, int64_t entries);
 glc_entries glc_record_entries(glc_model *model, glc_entries entries, int32_t except);
 
 /* Adds a step to the tape and applies it to the shape. */
-glc_step *glc_record(glc_model *model, glc_step step);
+glc_tape_step *glc_record_step(glc_model *model, glc_tape_step step);
 
 #endif

@@ -59,11 +59,11 @@ static void merge_columns(glc_model *model, int32_t col, int32_t kept, double ra
     const bool is_priced = model->lines[col].is_priced;
     model->lines[kept].is_priced |= is_priced;
     model->width[kept] += fabs(ratio) * model->width[col];
-    glc_record(model, (glc_step){GLC_STEP_MERGE, .is_priced = is_priced, .col = col, .kept = kept,
-                                 .ratio = ratio});
+    glc_record_step(model, (glc_tape_step){GLC_STEP_MERGE, .is_priced = is_priced, .col = col,
+                                           .kept = kept, .ratio = ratio});
     glc_set_envelope(
         model, kept,
-        glc_range_less(model->envelope[kept], glc_range_times(model->envelope[col], -ratio)));
+        glc_interval_less(model->envelope[kept], glc_interval_times(model->envelope[col], -ratio)));
     glc_remove(model, col);
     glc_touch(model, kept);
 }
@@ -71,9 +71,10 @@ static void merge_columns(glc_model *model, int32_t col, int32_t kept, double ra
 /* Fixes col if `rival` can always do its work for less. */
 static bool try_to_outbid(glc_model *model, int32_t col, int32_t rival, double ratio)
 {
-    double excess = glc_difference(model->state.c[col], ratio * model->state.c[rival], GLC_DRIFT);
+    double excess =
+        glc_difference(model->state.c[col], ratio * model->state.c[rival], GLC_CARRIED_ROUNDING);
     int side = (excess > 0) - (excess < 0);
-    if (side == 0 || !isinf(glc_side_of(model, rival, -side * ratio)) ||
+    if (side == 0 || !isinf(glc_bound_on(model, rival, -side * ratio)) ||
         !glc_has_side(model, col, side))
         return false;
     glc_fix_column(model, col, side);
@@ -94,7 +95,7 @@ static void reduce_pair(glc_model *model, int32_t other, int32_t base)
         glc_turn_into_bounds(model, base, other, 1 / ratio);
     else if (are_rows)
         glc_turn_into_bounds(model, other, base, ratio);
-    else if (glc_difference(c[other], ratio * c[base], GLC_DRIFT) != 0)
+    else if (glc_difference(c[other], ratio * c[base], GLC_CARRIED_ROUNDING) != 0)
         (void)(try_to_outbid(model, other, base, ratio) ||
                try_to_outbid(model, base, other, 1 / ratio));
     else if (!glc_has_big_bound(model, other) && !glc_has_big_bound(model, base))

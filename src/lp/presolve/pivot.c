@@ -154,7 +154,7 @@ static void update_line(glc_model *model, glc_entry target, glc_entries along, d
     }
 }
 
-void glc_pivot(glc_model *model, const glc_step *step)
+void glc_pivot(glc_model *model, const glc_tape_step *step)
 {
     approach way = cheaper_approach(model, step->row, step->col);
     glc_entries across = way.across == step->col ? step->col_entries : step->row_entries,

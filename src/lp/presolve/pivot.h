@@ -11,6 +11,6 @@ bool glc_pivot_is_sparse(glc_model *model, int32_t row, int32_t col);
 bool glc_prepare_pivot(glc_model *model, int32_t row, int32_t col);
 
 /* Removes the row and the column of a recorded substitution, and updates the rest. */
-void glc_pivot(glc_model *model, const glc_step *step);
+void glc_pivot(glc_model *model, const glc_tape_step *step);
 
 #endif

@@ -43,8 +43,8 @@ static void record_prices(glc_model *model)
     for (int32_t col = 0; col < model->cols; col++)
         if (!model->has_left[col] && model->lines[col].is_priced) {
             glc_entries entries = glc_record_entries(model, glc_read_line(model, col), -1);
-            glc_record(model, (glc_step){GLC_STEP_PRICE, .is_priced = true, .col = col,
-                                         .col_entries = entries});
+            glc_record_step(model, (glc_tape_step){GLC_STEP_PRICE, .is_priced = true, .col = col,
+                                                   .col_entries = entries});
         }
 }
 
@@ -65,12 +65,12 @@ static glc_code copy_tape(glc_pool *pool, const glc_model *model, glc_reductions
                           glc_error *err)
 {
     glc_entry *entries = GLC_NEW(pool, glc_entry, model->recorded_count);
-    tape->steps = GLC_NEW(pool, glc_step, model->step_count);
+    tape->steps = GLC_NEW(pool, glc_tape_step, model->step_count);
     GLC_PASS(glc_pool_status(pool, err));
     tape->count = model->step_count;
     memcpy(entries, model->recorded, sizeof(glc_entry) * (size_t)model->recorded_count);
     for (int64_t s = 0; s < tape->count; s++) {
-        glc_step *step = &tape->steps[s];
+        glc_tape_step *step = &tape->steps[s];
         *step = model->steps[s];
         if (step->row_entries.at)
             step->row_entries.at = entries + (step->row_entries.at - model->recorded);
@@ -171,7 +171,7 @@ glc_code glc_presolve(glc_pool *pool, const glc_sparse *a, const glc_shape *shap
     glc_reductions *tape = GLC_NEW(pool, glc_reductions, 1);
     *presolved = (glc_presolved){*a, *shape, GLC_NEW(pool, int32_t, a->rows),
                                  GLC_NEW(pool, int32_t, a->cols), tape};
-    glc_step *no_steps = GLC_NEW(pool, glc_step, 0);
+    glc_tape_step *no_steps = GLC_NEW(pool, glc_tape_step, 0);
     GLC_PASS(glc_pool_status(pool, err));
     *tape = (glc_reductions){.original = *a, .steps = no_steps};
     list_kept(NULL, a->rows, presolved->row_source);

@@ -10,7 +10,7 @@ struct glc_replay {
     const glc_presolved *presolved;
     const glc_reductions *tape;
     glc_instance original;
-    glc_state state;
+    glc_tape_state state;
     glc_memo *memos;
     glc_shape reduced; /* only its costs and bounds; with an empty tape they are the state's */
     bool has_costs;    /* those of the last instance hold for the next */
@@ -61,7 +61,7 @@ static void gather_bounds(double *to, const double *from, const int32_t *source,
     keep_finite(to, count);
 }
 
-void glc_gather_state(const glc_presolved *p, const glc_state *state, bool with_costs,
+void glc_gather_state(const glc_presolved *p, const glc_tape_state *state, bool with_costs,
                       const glc_shape *reduced)
 {
     const int32_t first_row = p->reductions->original.cols;
@@ -106,7 +106,7 @@ void glc_reduce(glc_reduced *reduced, const glc_instance *lp)
     struct glc_replay *r = reduced->replay;
     const glc_reductions *tape = r->tape;
     const int32_t rows = tape->original.rows, cols = tape->original.cols;
-    glc_state *state = &r->state;
+    glc_tape_state *state = &r->state;
     r->original = *lp;
     reduced->lp.a_values = lp->a_values;
     if (!r->has_costs) {

@@ -7,7 +7,7 @@
 static const double ray_rounding = 1e-10;
 
 typedef struct pass {
-    const glc_state *state;
+    const glc_tape_state *state;
     double *x, *multipliers;
     bool is_ray;
     double rounding;
@@ -15,47 +15,49 @@ typedef struct pass {
 
 /* Values */
 
-static inline glc_range as_seen(const pass *p, glc_range range)
+static inline glc_interval as_seen(const pass *p, glc_interval range)
 {
     if (!p->is_ray)
         return range;
-    return (glc_range){isinf(range.lower) ? range.lower : 0, isinf(range.upper) ? range.upper : 0};
+    return (glc_interval){isinf(range.lower) ? range.lower : 0,
+                          isinf(range.upper) ? range.upper : 0};
 }
 
-static inline glc_range bounds_of(const pass *p, int32_t variable)
+static inline glc_interval bounds_of(const pass *p, int32_t variable)
 {
     return as_seen(p, glc_bounds_of(p->state, variable));
 }
 
 /* Clips, and puts a value that is within `noise` of a bound exactly on it. */
-static inline double settled(double value, glc_range range, double noise)
+static inline double settled(double value, glc_interval range, double noise)
 {
     value = value >= range.upper - noise ? range.upper : value;
     return value <= range.lower + noise ? range.lower : value;
 }
 
 /* The values of col for which offset + factor * col lies in `range`. */
-static inline glc_range solutions(glc_range range, double offset, double factor)
+static inline glc_interval solutions(glc_interval range, double offset, double factor)
 {
-    return glc_range_over((glc_range){range.lower - offset, range.upper - offset}, factor);
+    return glc_interval_over((glc_interval){range.lower - offset, range.upper - offset}, factor);
 }
 
 /* Gives col a value that puts offset + factor * col in `range`, with one of the two at a bound. */
-static inline void split(const pass *p, int32_t col, glc_range range, glc_sum offset, double factor)
+static inline void split(const pass *p, int32_t col, glc_interval range, glc_sum offset,
+                         double factor)
 {
-    glc_range own = bounds_of(p, col), allowed = solutions(range, offset.value, factor);
+    glc_interval own = bounds_of(p, col), allowed = solutions(range, offset.value, factor);
     double noise = p->rounding * offset.size / fabs(factor);
-    p->x[col] = glc_resting_value(
-        (glc_range){settled(allowed.lower, own, noise), settled(allowed.upper, own, noise)}, 1);
+    p->x[col] = glc_any_value_in(
+        (glc_interval){settled(allowed.lower, own, noise), settled(allowed.upper, own, noise)}, 1);
 }
 
-static inline glc_sum rest_of_row(const pass *p, const glc_step *step)
+static inline glc_sum rest_of_row(const pass *p, const glc_tape_step *step)
 {
     glc_sum sum = glc_remainder(0, step->row_entries, p->x, p->rounding);
     return (glc_sum){-sum.value, sum.size};
 }
 
-static void unmerge(const pass *p, const glc_step *step, glc_range old)
+static void unmerge(const pass *p, const glc_tape_step *step, glc_interval old)
 {
     double total = p->x[step->kept];
     split(p, step->col, old, (glc_sum){total, fabs(total)}, -step->ratio);
@@ -63,7 +65,7 @@ static void unmerge(const pass *p, const glc_step *step, glc_range old)
     p->x[step->kept] = settled(total - part, old, p->rounding * (fabs(total) + fabs(part)));
 }
 
-static inline void solve_for_column(const pass *p, const glc_step *step)
+static inline void solve_for_column(const pass *p, const glc_tape_step *step)
 {
     glc_sum rest =
         glc_remainder(bounds_of(p, step->row).lower, step->row_entries, p->x, p->rounding);
@@ -72,17 +74,18 @@ static inline void solve_for_column(const pass *p, const glc_step *step)
                               p->rounding * rest.size * fabs(inverse));
 }
 
-static void satisfy_row(const pass *p, const glc_step *step)
+static void satisfy_row(const pass *p, const glc_tape_step *step)
 {
-    glc_range allowed = solutions(bounds_of(p, step->row), rest_of_row(p, step).value, step->pivot);
+    glc_interval allowed =
+        solutions(bounds_of(p, step->row), rest_of_row(p, step).value, step->pivot);
     p->x[step->col] = step->is_tight && !p->is_ray
-                          ? glc_resting_value(allowed, 1)
+                          ? glc_any_value_in(allowed, 1)
                           : glc_clip(p->x[step->col], allowed.lower, allowed.upper);
 }
 
 /* Multipliers */
 
-static inline double reduced_cost(const pass *p, const glc_step *step)
+static inline double reduced_cost(const pass *p, const glc_tape_step *step)
 {
     double cost = p->is_ray ? 0 : p->state->c[step->col];
     return glc_remainder(cost, step->col_entries, p->multipliers, p->rounding).value;
@@ -94,7 +97,7 @@ static inline void subtract(const pass *p, int32_t variable, double amount)
 }
 
 /* Moves part of kept's multiplier to the row or column that gave it a bound. */
-static inline void transfer(const pass *p, const glc_step *step, double amount)
+static inline void transfer(const pass *p, const glc_tape_step *step, double amount)
 {
     double dual = amount / step->ratio;
     p->multipliers[step->kept] -= amount;
@@ -110,11 +113,11 @@ static inline bool is_far(double bound, double x)
     return fabs(bound - x) > 1e3 * (1 + fabs(x));
 }
 
-static inline void untighten(const pass *p, const glc_step *step, const glc_memo *memo)
+static inline void untighten(const pass *p, const glc_tape_step *step, const glc_memo *memo)
 {
     const bool has_value = p->x && step->is_priced;
     if (has_value) {
-        glc_range old = as_seen(p, memo->old);
+        glc_interval old = as_seen(p, memo->old);
         p->x[step->kept] = glc_clip(p->x[step->kept], old.lower, old.upper);
     }
     if (!p->multipliers)
@@ -128,7 +131,7 @@ static inline void untighten(const pass *p, const glc_step *step, const glc_memo
 }
 
 /* The smallest dual that makes each column's reduced cost point at the bound it was fixed at. */
-static void price_forcing_row(const pass *p, const glc_step *step)
+static void price_forcing_row(const pass *p, const glc_tape_step *step)
 {
     const glc_entry *entries = step->row_entries.at;
     double dual = 0;
@@ -143,7 +146,7 @@ static void price_forcing_row(const pass *p, const glc_step *step)
 
 /* Steps */
 
-static inline void undo_values(const pass *p, const glc_step *step, const glc_memo *memo)
+static inline void undo_values(const pass *p, const glc_tape_step *step, const glc_memo *memo)
 {
     switch ((glc_step_kind)step->kind) {
     case GLC_STEP_FIX:
@@ -166,7 +169,7 @@ static inline void undo_values(const pass *p, const glc_step *step, const glc_me
     }
 }
 
-static inline void undo_multipliers(const pass *p, const glc_step *step, const glc_memo *memo)
+static inline void undo_multipliers(const pass *p, const glc_tape_step *step, const glc_memo *memo)
 {
     double *multipliers = p->multipliers;
     switch ((glc_step_kind)step->kind) {
@@ -208,7 +211,7 @@ void glc_rewind_steps(const glc_rewind *rewind, int64_t count)
     const pass p = {rewind->state, rewind->x, rewind->multipliers, is_ray,
                     is_ray ? ray_rounding : GLC_ROUNDING};
     for (int64_t s = count - 1; s >= 0; s--) {
-        const glc_step *step = &rewind->steps[s];
+        const glc_tape_step *step = &rewind->steps[s];
         if (step->kind == GLC_STEP_BOUND || step->kind == GLC_STEP_DOUBLETON) {
             untighten(&p, step, &rewind->memos[s]);
             continue;
@@ -223,7 +226,7 @@ void glc_rewind_steps(const glc_rewind *rewind, int64_t count)
 void glc_rewind_contradiction(const glc_rewind *rewind, const glc_flaw *flaw)
 {
     const pass p = {rewind->state, NULL, rewind->multipliers, true, ray_rounding};
-    const glc_step *step = flaw->step;
+    const glc_tape_step *step = flaw->step;
     const double sign = flaw->sign;
     if (step->kind == GLC_STEP_DEPENDENT) {
         rewind->multipliers[step->row] = sign;

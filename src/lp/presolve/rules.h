@@ -22,7 +22,7 @@ void glc_fix_column(glc_model *model, int32_t col, int side);
 void glc_turn_into_bounds(glc_model *model, int32_t row, int32_t kept, double ratio);
 
 /* Records a step that passes bounds to `kept`. They lie at most `width` apart. */
-void glc_pass_bounds(glc_model *model, glc_step step, double width);
+void glc_pass_bounds(glc_model *model, glc_tape_step step, double width);
 
 /* The rows that may stop col from moving towards `side`. Counts to 2, and gives the last. */
 int glc_count_locks(glc_model *model, int32_t col, int side, glc_entry *lock);

@@ -4,17 +4,18 @@
 
 void glc_fix_column(glc_model *model, int32_t col, int side)
 {
-    glc_record(model,
-               (glc_step){GLC_STEP_FIX, (int8_t)side, model->lines[col].is_priced, .col = col,
-                          .col_entries = glc_record_entries(model, glc_read_line(model, col), -1)});
+    glc_record_step(
+        model,
+        (glc_tape_step){GLC_STEP_FIX, (int8_t)side, model->lines[col].is_priced, .col = col,
+                        .col_entries = glc_record_entries(model, glc_read_line(model, col), -1)});
     glc_remove(model, col);
 }
 
-void glc_pass_bounds(glc_model *model, glc_step step, double width)
+void glc_pass_bounds(glc_model *model, glc_tape_step step, double width)
 {
     const int32_t kept = step.kept;
     step.is_priced = model->lines[kept].is_priced = !glc_is_row(model, kept);
-    glc_step *recorded = glc_record(model, step);
+    glc_tape_step *recorded = glc_record_step(model, step);
     /* Where an instance's bounds cross, the one that the shape knows must not move. */
     recorded->side =
         (int8_t)(!!isnan(model->state.upper[kept]) - !!isnan(model->state.lower[kept]));
@@ -24,7 +25,8 @@ void glc_pass_bounds(glc_model *model, glc_step step, double width)
 
 void glc_turn_into_bounds(glc_model *model, int32_t row, int32_t kept, double ratio)
 {
-    glc_pass_bounds(model, (glc_step){GLC_STEP_BOUND, .row = row, .kept = kept, .ratio = ratio},
+    glc_pass_bounds(model,
+                    (glc_tape_step){GLC_STEP_BOUND, .row = row, .kept = kept, .ratio = ratio},
                     model->width[row]);
     glc_remove(model, row);
 }
@@ -35,7 +37,8 @@ void glc_turn_into_bounds(glc_model *model, int32_t row, int32_t kept, double ra
 static void force(glc_model *model, int32_t row, int side)
 {
     glc_entries entries = glc_record_entries(model, glc_read_line(model, row), -1);
-    glc_record(model, (glc_step){GLC_STEP_FORCE, (int8_t)side, .row = row, .row_entries = entries});
+    glc_record_step(
+        model, (glc_tape_step){GLC_STEP_FORCE, (int8_t)side, .row = row, .row_entries = entries});
     for (int32_t k = 0; k < entries.count; k++) {
         model->lines[entries.at[k].variable].is_priced = true;
         glc_fix_column(model, entries.at[k].variable, entries.at[k].value > 0 ? -side : side);
@@ -44,13 +47,13 @@ static void force(glc_model *model, int32_t row, int side)
 
 static void remove_row(glc_model *model, int32_t row, glc_step_kind kind)
 {
-    glc_record(model, (glc_step){kind, .row = row});
+    glc_record_step(model, (glc_tape_step){kind, .row = row});
     glc_remove(model, row);
 }
 
 static void loosen(glc_model *model, int32_t row, int side)
 {
-    glc_record(model, (glc_step){GLC_STEP_LOOSEN, (int8_t)side, .row = row});
+    glc_record_step(model, (glc_tape_step){GLC_STEP_LOOSEN, (int8_t)side, .row = row});
     model->width[row] = INFINITY;
     glc_touch_all(model, glc_read_line(model, row));
 }
@@ -66,7 +69,7 @@ static void judge_by_activity(glc_model *model, int32_t row)
         force(model, row, GLC_LOWER_SIDE);
     else if (glc_side_is_forcing(model, row, GLC_UPPER_SIDE))
         force(model, row, GLC_UPPER_SIDE);
-    else if (idle_side != 0 && isfinite(glc_side_of(model, row, idle_side)))
+    else if (idle_side != 0 && isfinite(glc_bound_on(model, row, idle_side)))
         loosen(model, row, idle_side);
     else if (model->lines[row].degree == 2 && glc_is_fixed(model, row))
         glc_try_doubleton(model, row);
@@ -90,7 +93,7 @@ int glc_count_locks(glc_model *model, int32_t col, int side, glc_entry *lock)
     glc_entries entries = glc_read_line(model, col);
     int count = 0;
     for (int32_t k = 0; k < entries.count && count < 2; k++)
-        if (!isinf(glc_side_of(model, entries.at[k].variable, side * entries.at[k].value))) {
+        if (!isinf(glc_bound_on(model, entries.at[k].variable, side * entries.at[k].value))) {
             *lock = entries.at[k];
             count++;
         }
@@ -105,9 +108,10 @@ static void relax_rows(glc_model *model, int32_t col)
     for (int32_t k = 0; k < entries.count; k++) {
         int32_t row = entries.at[k].variable;
         glc_entries rest = glc_record_entries(model, glc_read_line(model, row), col);
-        glc_record(model, (glc_step){GLC_STEP_RELAX, .is_tight = is_free && k == entries.count - 1,
-                                     .row = row, .col = col, .pivot = entries.at[k].value,
-                                     .row_entries = rest});
+        glc_record_step(model, (glc_tape_step){GLC_STEP_RELAX,
+                                               .is_tight = is_free && k == entries.count - 1,
+                                               .row = row, .col = col, .pivot = entries.at[k].value,
+                                               .row_entries = rest});
         glc_remove(model, row);
     }
     glc_fix_column(model, col, GLC_EITHER_SIDE);
@@ -127,7 +131,7 @@ static void try_to_push(glc_model *model, int32_t col, int side)
     double gain = side * model->state.c[col];
     if (model->has_left[col] || !(gain >= 0) || glc_count_locks(model, col, side, &lock) > 0)
         return;
-    if (isinf(glc_side_of(model, col, side)))
+    if (isinf(glc_bound_on(model, col, side)))
         relax_rows(model, col);
     else if (gain > 0 ? glc_has_side(model, col, side) : is_moderate(model, col, side))
         glc_fix_column(model, col, side);
@@ -140,10 +144,10 @@ static void simplify_column(glc_model *model, int32_t col)
     } else if (model->lines[col].degree == 0) {
         glc_fix_column(model, col, GLC_EITHER_SIDE);
     } else {
-        glc_range known = model->envelope[col], now = glc_bounds_of(&model->state, col);
+        glc_interval known = model->envelope[col], now = glc_bounds_of(&model->state, col);
         glc_set_envelope(model, col,
-                         (glc_range){isnan(now.lower) ? known.lower : now.lower,
-                                     isnan(now.upper) ? known.upper : now.upper});
+                         (glc_interval){isnan(now.lower) ? known.lower : now.lower,
+                                        isnan(now.upper) ? known.upper : now.upper});
         try_to_push(model, col, GLC_LOWER_SIDE);
         try_to_push(model, col, GLC_UPPER_SIDE);
     }

@@ -39,14 +39,14 @@ static bool is_stable(glc_model *model, glc_entry pivot, double largest_in_colum
 static void substitute(glc_model *model, glc_entry pivot, int32_t col, const int32_t impliers[2])
 {
     const int32_t row = pivot.variable;
-    glc_step step = {GLC_STEP_SUBSTITUTE, .row = row, .col = col, .pivot = pivot.value};
+    glc_tape_step step = {GLC_STEP_SUBSTITUTE, .row = row, .col = col, .pivot = pivot.value};
     step.row_entries = glc_record_entries(model, glc_read_line(model, row), col);
     step.col_entries = glc_record_entries(model, glc_read_line(model, col), row);
     for (int32_t k = 0; k < step.col_entries.count; k++)
         for (int end = 0; end < 2; end++)
             if (step.col_entries.at[k].variable == impliers[end])
                 step.implier[end] = k + 1;
-    glc_pivot(model, glc_record(model, step));
+    glc_pivot(model, glc_record_step(model, step));
 }
 
 void glc_try_doubleton(glc_model *model, int32_t row)
@@ -63,8 +63,9 @@ void glc_try_doubleton(glc_model *model, int32_t row)
         return;
     if (glc_is_bounded(model->state.lower[gone.variable], model->state.upper[gone.variable]))
         glc_pass_bounds(model,
-                        (glc_step){GLC_STEP_DOUBLETON, .row = row, .col = gone.variable,
-                                   .kept = kept.variable, .pivot = gone.value, .ratio = kept.value},
+                        (glc_tape_step){GLC_STEP_DOUBLETON, .row = row, .col = gone.variable,
+                                        .kept = kept.variable, .pivot = gone.value,
+                                        .ratio = kept.value},
                         fabs(gone.value) * model->width[gone.variable]);
     substitute(model, (glc_entry){gone.value, row}, gone.variable, (const int32_t[]){-1, -1});
 }
@@ -73,8 +74,8 @@ void glc_try_doubleton(glc_model *model, int32_t row)
 static bool is_implied(glc_model *model, int32_t col, int side, int32_t *implier)
 {
     *implier = -1;
-    if (!isfinite(glc_side_of(model, col, side)))
-        return isinf(glc_side_of(model, col, side));
+    if (!isfinite(glc_bound_on(model, col, side)))
+        return isinf(glc_bound_on(model, col, side));
     glc_entries entries = glc_read_line(model, col);
     for (int32_t k = 0; k < entries.count && *implier < 0; k++)
         if (glc_row_implies(model, entries.at[k], col, side))
@@ -113,7 +114,7 @@ static definition find_definition(glc_model *model, int32_t col)
         if (!(side * model->state.c[col] >= 0) || glc_count_locks(model, col, side, &lock) != 1)
             continue;
         int row_side = lock.value > 0 ? side : -side;
-        if (fabs(glc_side_of(model, lock.variable, row_side)) < GLC_BIG_BOUND * fabs(lock.value))
+        if (fabs(glc_bound_on(model, lock.variable, row_side)) < GLC_BIG_BOUND * fabs(lock.value))
             consider(model, (definition){lock, row_side}, largest, &best);
     }
     return best;
@@ -131,8 +132,8 @@ static void try_substitution(glc_model *model, int32_t col)
         !glc_prepare_pivot(model, row, col))
         return;
     if (!glc_is_fixed(model, row))
-        glc_record(model, (glc_step){GLC_STEP_PIN, (int8_t)found.side, .row = row, .col = col,
-                                     .pivot = found.pivot.value});
+        glc_record_step(model, (glc_tape_step){GLC_STEP_PIN, (int8_t)found.side, .row = row,
+                                               .col = col, .pivot = found.pivot.value});
     substitute(model, found.pivot, col, impliers);
     glc_apply_simple_rules(model);
 }
@@ -166,9 +167,10 @@ static void try_slack(glc_model *model, int32_t row)
         slack++;
     if (slack == end || !glc_tape_has_room(model, entries.count))
         return;
-    glc_record(model,
-               (glc_step){GLC_STEP_SLACK, .row = row, .col = slack->variable, .pivot = slack->value,
-                          .row_entries = glc_record_entries(model, entries, slack->variable)});
+    glc_record_step(
+        model,
+        (glc_tape_step){GLC_STEP_SLACK, .row = row, .col = slack->variable, .pivot = slack->value,
+                        .row_entries = glc_record_entries(model, entries, slack->variable)});
     model->width[row] += fabs(slack->value) * model->width[slack->variable];
     glc_remove(model, slack->variable);
     glc_touch_all(model, glc_read_line(model, row));

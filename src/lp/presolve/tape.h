@@ -11,13 +11,13 @@
 /* A sum that is so small a part of its terms is taken to be zero. The first is for exact terms, and
  * the second for terms that carry the errors of earlier steps. */
 #define GLC_ROUNDING 2e-15
-#define GLC_DRIFT 1e-13
+#define GLC_CARRIED_ROUNDING 1e-13
 
 enum { GLC_UPPER_SIDE = -1, GLC_EITHER_SIDE = 0, GLC_LOWER_SIDE = 1 };
 
-typedef struct glc_range {
+typedef struct glc_interval {
     double lower, upper;
-} glc_range;
+} glc_interval;
 
 typedef struct glc_entry {
     double value;
@@ -46,7 +46,7 @@ typedef enum glc_step_kind {
 } glc_step_kind;
 
 /* The entries are those of the matrix at the time, less the pivot, which is at (row, col). */
-typedef struct glc_step {
+typedef struct glc_tape_step {
     uint8_t kind;
     int8_t side;    /* for bounds that pass to `kept`: the side to hold if they cross */
     bool is_priced; /* the way back needs the reduced cost of `col`, or of a column `kept` */
@@ -56,23 +56,23 @@ typedef struct glc_step {
                            lower and upper bound, or 0 */
     double pivot, ratio;
     glc_entries row_entries, col_entries;
-} glc_step;
+} glc_tape_step;
 
 typedef struct glc_reductions {
     glc_sparse original;
-    glc_step *steps;
+    glc_tape_step *steps;
     int64_t count;
     bool costs_vary;
 } glc_reductions;
 
 /* What a step saw in one instance: the bounds that it changed, and those that it offered. */
 typedef struct glc_memo {
-    glc_range old, offered;
+    glc_interval old, offered;
 } glc_memo;
 
 /* A step that met a contradiction, or an endless improvement. */
 typedef struct glc_flaw {
-    const glc_step *step;
+    const glc_tape_step *step;
     double size, sign;
 } glc_flaw;
 
@@ -84,23 +84,24 @@ typedef struct glc_flaws {
 
 /* The data of an instance, or the shape, as the steps change it. A variable that has left keeps the
  * cost and the bounds that it left with. */
-typedef struct glc_state {
+typedef struct glc_tape_state {
     double *c, *lower, *upper;
     glc_flaws contradictions, improvements;
-} glc_state;
+} glc_tape_state;
 
 /* Costs never depend on bounds, so they go first and may be kept from instance to instance. */
-void glc_advance_costs(const glc_step *steps, int64_t count, double *c);
-void glc_advance_bounds(const glc_step *steps, int64_t count, glc_state *state, glc_memo *memos);
+void glc_advance_costs(const glc_tape_step *steps, int64_t count, double *c);
+void glc_advance_bounds(const glc_tape_step *steps, int64_t count, glc_tape_state *state,
+                        glc_memo *memos);
 
 /* Carries a point through the steps. Only the rows' multipliers are used. */
 void glc_advance_point(const glc_reductions *tape, const double *c, double *x, double *multipliers);
 
 /* An answer on its way back. A Farkas ray has no x, and an improving ray no multipliers. */
 typedef struct glc_rewind {
-    const glc_step *steps;
+    const glc_tape_step *steps;
     const glc_memo *memos;
-    const glc_state *state;
+    const glc_tape_state *state;
     double *x, *multipliers;
 } glc_rewind;
 
@@ -120,38 +121,38 @@ static inline double glc_bound_less(double bound, double amount)
 {
     return isinf(bound)    ? bound
            : isinf(amount) ? -amount
-                           : glc_difference(bound, amount, GLC_DRIFT);
+                           : glc_difference(bound, amount, GLC_CARRIED_ROUNDING);
 }
 
-static inline glc_range glc_bounds_of(const glc_state *state, int32_t variable)
+static inline glc_interval glc_bounds_of(const glc_tape_state *state, int32_t variable)
 {
-    return (glc_range){state->lower[variable], state->upper[variable]};
+    return (glc_interval){state->lower[variable], state->upper[variable]};
 }
 
-static inline double glc_end(glc_range range, double side)
+static inline double glc_end(glc_interval range, double side)
 {
     return side > 0 ? range.lower : range.upper;
 }
 
-static inline glc_range glc_range_times(glc_range range, double factor)
+static inline glc_interval glc_interval_times(glc_interval range, double factor)
 {
-    return (glc_range){glc_end(range, factor) * factor, glc_end(range, -factor) * factor};
+    return (glc_interval){glc_end(range, factor) * factor, glc_end(range, -factor) * factor};
 }
 
-static inline glc_range glc_range_over(glc_range range, double divisor)
+static inline glc_interval glc_interval_over(glc_interval range, double divisor)
 {
-    return (glc_range){glc_end(range, divisor) / divisor, glc_end(range, -divisor) / divisor};
+    return (glc_interval){glc_end(range, divisor) / divisor, glc_end(range, -divisor) / divisor};
 }
 
 /* Every a - b. */
-static inline glc_range glc_range_less(glc_range a, glc_range b)
+static inline glc_interval glc_interval_less(glc_interval a, glc_interval b)
 {
-    return (glc_range){glc_bound_less(a.lower, b.upper), glc_bound_less(a.upper, b.lower)};
+    return (glc_interval){glc_bound_less(a.lower, b.upper), glc_bound_less(a.upper, b.lower)};
 }
 
 /* Where a variable goes when any value will do: to a bound, so that a vertex stays one, unless that
  * is so many of its `unit` that it would swamp other terms. */
-static inline double glc_resting_value(glc_range range, double unit)
+static inline double glc_any_value_in(glc_interval range, double unit)
 {
     double nearer = fabs(range.lower) <= fabs(range.upper) ? range.lower : range.upper;
     return fabs(nearer) < GLC_BIG_BOUND * unit ? nearer : glc_clip(0, range.lower, range.upper);

@@ -95,7 +95,7 @@ void glc_push_by(glc_projection *p, const double *multipliers)
 
 static double allowance(const glc_projection *p, double aim)
 {
-    return glc_row_allowance(aim, p->unit, p->tolerance) + p->rounding;
+    return glc_lane_allowance(aim, p->unit, p->tolerance) + p->rounding;
 }
 
 /* Returns the largest error of a row, as a multiple of its allowance. */
@@ -244,7 +244,7 @@ glc_projected glc_project(glc_projection *p, int most_steps)
         const double error = evaluate(p, y_size);
         const bool slow = error > previous / 2;
         if (error <= polished || (error <= 1 && slow && patience-- <= 0))
-            return GLC_PROJECTED;
+            return GLC_SETTLED;
         if (slow && glc_step_is_ray(p))
             return GLC_NO_PROJECTION;
         /* A gradient's system never changes. */
@@ -262,7 +262,7 @@ void glc_projection_sides(const glc_projection *p, int8_t *sides)
     const double *point = p->point, *lower = p->lower, *upper = p->upper;
 #pragma omp simd
     for (int32_t j = 0; j < n; j++)
-        sides[j] = glc_side(point[j], lower[j], upper[j]);
+        sides[j] = glc_holding_side(point[j], lower[j], upper[j]);
     for (int32_t j = n; j < n + p->layer->w.rows; j++)
-        sides[j] = glc_side(p->activity[j - n] + point[j], lower[j], upper[j]);
+        sides[j] = glc_holding_side(p->activity[j - n] + point[j], lower[j], upper[j]);
 }

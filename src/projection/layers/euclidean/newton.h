@@ -20,7 +20,7 @@ typedef struct glc_projection {
     glc_active_normal normal;
 } glc_projection;
 
-typedef enum glc_projected { GLC_PROJECTED, GLC_NO_PROJECTION, GLC_UNSETTLED } glc_projected;
+typedef enum glc_projected { GLC_SETTLED, GLC_NO_PROJECTION, GLC_UNSETTLED } glc_projected;
 
 glc_code glc_projection_init(glc_pool *pool, glc_euclidean *layer, glc_projection *projection,
                              glc_error *err);

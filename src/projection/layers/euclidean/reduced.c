@@ -120,7 +120,7 @@ static bool hold(glc_reduced_space *r, int32_t lane)
     int32_t count = 0;
     for (int32_t k = 0; k < r->rest; k++) {
         r->held[count] = k;
-        count += r->sides[k] != GLC_AT_NEITHER;
+        count += r->sides[k] != GLC_NEITHER_HOLDS;
     }
     glc_triangle_resize(triangle, count);
     for (int32_t a = 0; a < count; a++) {
@@ -129,7 +129,7 @@ static bool hold(glc_reduced_space *r, int32_t lane)
         for (int32_t b = a; b < count; b++)
             triangle->upper[a * triangle->stride + b] = s[r->held[b]];
         triangle->shift[a] = 1e-16;
-        r->lambda[a] = r->start[at] - (r->sides[k] == GLC_AT_UPPER ? r->upper : r->lower)[at];
+        r->lambda[a] = r->start[at] - (r->sides[k] == GLC_UPPER_HOLDS ? r->upper : r->lower)[at];
     }
     if (glc_triangle_factor(triangle) < dependent)
         return false;
@@ -149,7 +149,7 @@ static bool revise_sides(const glc_reduced_space *r, int32_t lane)
         r->activity[r->held[a]] += r->reduction->step_size * r->lambda[a];
     for (int32_t k = 0; k < r->rest; k++) {
         const int8_t side =
-            glc_side(r->activity[k], r->lower[k * L + lane], r->upper[k * L + lane]);
+            glc_holding_side(r->activity[k], r->lower[k * L + lane], r->upper[k * L + lane]);
         changed |= side != r->sides[k];
         r->sides[k] = side;
     }
@@ -161,7 +161,7 @@ static bool polish(glc_reduced_space *r, const glc_lane_args *args, int32_t lane
 {
     double *lambda = r->given + (int64_t)r->reduction->equalities * L;
     for (int32_t k = 0, at = lane; k < r->rest; k++, at += L) {
-        r->sides[k] = glc_side(r->v[at], r->lower[at], r->upper[at]);
+        r->sides[k] = glc_holding_side(r->v[at], r->lower[at], r->upper[at]);
         lambda[at] = 0;
     }
     for (int round = 0; round < ROUNDS && hold(r, lane); round++)

@@ -127,9 +127,9 @@ static glc_code make_mirror(glc_euclidean *layer, glc_pool *scratch, glc_error *
     return glc_cpu_reflector(&layer->head.pool, &mirror->equations, &mirror->on_cpu, err);
 }
 
-static glc_code make(glc_euclidean *layer, glc_part part, glc_error *err)
+static glc_code make(glc_euclidean *layer, glc_shared_part part, glc_error *err)
 {
-    static glc_code (*const makers[GLC_PARTS])(glc_euclidean *, glc_pool *, glc_error *) = {
+    static glc_code (*const makers[GLC_SHARED_PARTS])(glc_euclidean *, glc_pool *, glc_error *) = {
         make_equations, make_closed_form, make_normal, make_mirror};
     glc_pool scratch = {0};
     glc_blas_claim(1);
@@ -145,7 +145,7 @@ void glc_euclidean_lock(glc_euclidean *layer)
     layer->head.pool.refused_bytes = 0; /* an earlier call's want of memory is not this one's */
 }
 
-glc_code glc_euclidean_need(glc_euclidean *layer, glc_part part, glc_error *err)
+glc_code glc_euclidean_need(glc_euclidean *layer, glc_shared_part part, glc_error *err)
 {
     glc_euclidean_lock(layer);
     const glc_code st = layer->has[part] ? GLC_OK : make(layer, part, err);

@@ -7,13 +7,13 @@
 #include "backend/euclidean/engine.h"
 #include "projection/layers/layer.h"
 
-typedef enum glc_part {
+typedef enum glc_shared_part {
     GLC_PART_EQUATIONS,
     GLC_PART_CLOSED_FORM,
     GLC_PART_NORMAL,
     GLC_PART_MIRROR,
-    GLC_PARTS
-} glc_part;
+    GLC_SHARED_PARTS
+} glc_shared_part;
 
 /* A matrix for glc_product_args, by glc_type. */
 typedef struct glc_operand {
@@ -43,7 +43,7 @@ typedef struct glc_euclidean {
     pthread_mutex_t lock; /* over the making of all that follows */
     glc_gpu_seat *seats;
     struct glc_reduction *reductions;
-    bool has[GLC_PARTS];
+    bool has[GLC_SHARED_PARTS];
     glc_equations equations; /* of W */
     glc_closed_form closed_form;
     glc_analysis analysis;   /* the normal part of a sparse W */
@@ -57,7 +57,7 @@ glc_code glc_euclidean_scale(glc_euclidean *layer, glc_error *err);
 void glc_euclidean_lock(glc_euclidean *layer);
 
 /* The closed form needs the equations first, and they must have full rank. */
-glc_code glc_euclidean_need(glc_euclidean *layer, glc_part part, glc_error *err);
+glc_code glc_euclidean_need(glc_euclidean *layer, glc_shared_part part, glc_error *err);
 
 glc_code glc_euclidean_seat(glc_euclidean *layer, int device, glc_gpu_seat **seat, glc_error *err);
 
