@@ -145,12 +145,6 @@ struct side {
     double hidden_gap; /* |y|'r, or s'|x| */
 };
 
-/* It may drop a NaN. The sum of squares beside each such maximum keeps it. */
-static inline double larger(double a, double b)
-{
-    return a > b ? a : b;
-}
-
 static inline double finite_magnitude(double bound)
 {
     return fabs(bound) <= DBL_MAX ? fabs(bound) : 0;
@@ -165,6 +159,7 @@ static void find_row_units(glc_checker *checker, const glc_instance *lp)
     checker->has_row_units = !lp->a_values;
 }
 
+/* Here and for the columns, the largest error may drop a NaN. The sum of squares keeps it. */
 GLC_CLONED static struct side judge_rows(const glc_checker *checker, const glc_instance *lp,
                                          const double *y)
 {
@@ -176,10 +171,10 @@ GLC_CLONED static struct side judge_rows(const glc_checker *checker, const glc_i
     for (int32_t i = 0; i < rows; i++) {
         double lower = glc_bound(row_lower[i]), upper = glc_bound(row_upper[i]);
         double t = glc_clip(sum[i], lower, upper), r = fabs(sum[i] - t);
-        double b = larger(finite_magnitude(lower), finite_magnitude(upper));
+        double b = glc_larger(finite_magnitude(lower), finite_magnitude(upper));
         r_squares += r * r;
         b_squares += b * b;
-        error = larger(r / glc_row_allowance(unit[i], size[i], t), error);
+        error = glc_larger(r / glc_row_allowance(unit[i], size[i], t), error);
         dual += sign * y[i] * glc_pointed_bound(sign * y[i], row_lower[i], row_upper[i]);
         hidden += fabs(y[i]) * r;
     }
@@ -201,7 +196,7 @@ GLC_CLONED static struct side judge_columns(const glc_checker *checker, const gl
         dual += z * (is_near ? bound : 0);
         c_squares += c[j] * c[j];
         s_squares += s * s;
-        error = larger(s / (cost_unit + fabs(c[j]) + size[j]), error);
+        error = glc_larger(s / (cost_unit + fabs(c[j]) + size[j]), error);
         hidden += s * fabs(x[j]);
     }
     return (struct side){worst(error, sqrt(s_squares) / (cost_unit + sqrt(c_squares))), dual,

@@ -35,10 +35,29 @@ static inline double glc_pointed_bound(double multiplier, double lower, double u
     return glc_bound(multiplier > 0 ? lower : otherwise);
 }
 
+/* Unlike fmin and fmax, each is one instruction. They give b if either is NaN. */
+static inline double glc_smaller(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static inline double glc_larger(double a, double b)
+{
+    return a > b ? a : b;
+}
+
 static inline double glc_clip(double value, double lower, double upper)
 {
     const double capped = value > upper ? upper : value;
     return value < lower ? lower : capped;
+}
+
+/* Where a nonbasic variable rests: at the bound named, or else at its other bound, or at 0. */
+static inline double glc_resting_value(double lower, double upper, bool at_upper)
+{
+    double named = at_upper ? upper : lower, other = at_upper ? lower : upper;
+    double fallback = fabs(other) < INFINITY ? other : 0;
+    return fabs(named) < INFINITY ? named : fallback;
 }
 
 /* What c and y are multiplied by to make a minimisation. */
@@ -91,8 +110,7 @@ typedef struct glc_varying {
 /* A family, as a stream. Whatever makes one embeds it at the head of its own struct. */
 typedef struct glc_family {
     glc_sparse a;
-    bool
-        has_own_values; /* each instance has its own matrix values, and `a` is only their pattern */
+    bool has_own_values; /* each instance brings the matrix's values, and `a` is their pattern */
     bool has_starts;
     glc_sense sense;
     int64_t count;

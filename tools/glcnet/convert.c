@@ -12,6 +12,7 @@
 #include "io/text/results_table.h"
 #include "io/text/sheet.h"
 #include "output.h"
+#include "tally.h"
 
 typedef struct request {
     const char *output, *family, *instance, *keep_x, *keep_y;
@@ -47,11 +48,6 @@ typedef struct job {
     glc_block block;
     glc_sheet sheet;
 } job;
-
-static const char *plural(int64_t count)
-{
-    return count == 1 ? "" : "s";
-}
 
 static void print_note(const char *path, const char *note)
 {

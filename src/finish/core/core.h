@@ -74,14 +74,6 @@ static inline int32_t glc_core_members(const glc_core *core)
     return core->basic.count + core->nonbasic.count;
 }
 
-/* Where a nonbasic variable rests: at the bound named, or else at its other bound, or at 0. */
-static inline double glc_resting_value(double lower, double upper, bool at_upper)
-{
-    double named = at_upper ? upper : lower, other = at_upper ? lower : upper;
-    double fallback = fabs(other) < INFINITY ? other : 0;
-    return fabs(named) < INFINITY ? named : fallback;
-}
-
 /* Adds the variables to the core, or as many as there is room for. Returns how many. */
 int32_t glc_core_add(glc_core *core, const glc_ranked *variables, int32_t count);
 

@@ -9,11 +9,6 @@
 /* Entries below this share of their row's or column's norm count as zero. */
 static const double least_pivot = 1e-10;
 
-static double smaller(double a, double b)
-{
-    return a < b ? a : b;
-}
-
 static double infeasibility(const glc_tableau *t, int32_t i)
 {
     return glc_larger(t->rows.lower[i] - t->rows.value[i], t->rows.value[i] - t->rows.upper[i]);
@@ -65,7 +60,7 @@ static int32_t gather_ties(glc_tableau *t, int32_t first, int32_t count, double 
     double reach = INFINITY;
     for (int32_t k = first; k < count; k++)
         if (t->ratio[k] < reach)
-            reach = smaller(reach, t->ratio[k] + tolerance / t->line[k]);
+            reach = glc_smaller(reach, t->ratio[k] + tolerance / t->line[k]);
     int32_t end = first;
     for (int32_t k = first; k < count; k++) {
         if (t->ratio[k] > reach)

@@ -7,13 +7,7 @@
 
 #include <stdbool.h>
 
-#include "base/pool.h"
-
-/* Unlike fmax, one instruction. It gives b if either is NaN. */
-static inline double glc_larger(double a, double b)
-{
-    return a > b ? a : b;
-}
+#include "lp/family.h"
 
 /* The basic members, by row, or the nonbasic ones, by column. */
 typedef struct glc_side {

@@ -12,7 +12,7 @@ static void write_x(const glc_simplex *s, double *x)
             x[form->outer[v]] = s->basic_x[place] * form->scale[v];
     }
     for (int32_t j = 0; j < s->variables - s->rows; j++)
-        x[j] = glc_spx_min(glc_spx_max(x[j], s->lp.col_lower[j]), s->lp.col_upper[j]);
+        x[j] = glc_smaller(glc_larger(x[j], s->lp.col_lower[j]), s->lp.col_upper[j]);
 }
 
 void glc_simplex_point(const glc_simplex *simplex, double *x, double *y)

@@ -7,8 +7,8 @@ static const double least_weight = 1e-4;
 static inline void rank_place(glc_simplex *s, int32_t i)
 {
     double excess =
-        glc_spx_max(s->basic_lower[i] - s->basic_x[i], s->basic_x[i] - s->basic_upper[i]);
-    excess = glc_spx_max(excess, 0);
+        glc_larger(s->basic_lower[i] - s->basic_x[i], s->basic_x[i] - s->basic_upper[i]);
+    excess = glc_larger(excess, 0);
     glc_spx_rank(&s->ranking, i,
                  excess * excess / s->weight[i] * (excess > s->now.primal_tolerance));
 }
@@ -20,7 +20,7 @@ GLC_CLONED static void rank_all(glc_simplex *s)
     int32_t *key = s->ranking.key, count = s->rows;
 #pragma omp simd
     for (int32_t i = 0; i < count; i++) {
-        double excess = glc_spx_max(glc_spx_max(lower[i] - x[i], x[i] - upper[i]), 0);
+        double excess = glc_larger(glc_larger(lower[i] - x[i], x[i] - upper[i]), 0);
         key[i] = glc_spx_key(i, excess * excess / weight[i]) & -(excess > tolerance);
     }
     glc_spx_ranking_changed(&s->ranking);
@@ -54,7 +54,7 @@ double glc_spx_weigh_row(glc_simplex *s, int32_t place)
     glc_spx_find_inverse_row(s, place);
     for (int32_t k = 0; k < row->count; k++)
         weight += row->value[row->index[k]] * row->value[row->index[k]];
-    return glc_spx_max(weight, least_weight);
+    return glc_larger(weight, least_weight);
 }
 
 /* Finds the leaving row of B^-1. False if its true weight shows that it was ranked too high. */
@@ -86,7 +86,7 @@ static void flip_bounds(glc_simplex *s, int32_t flips)
 /* Forrest and Goldfarb's update, given entry / pivot and the row's product with the leaving row. */
 static inline double new_weight(double weight, double ratio, double product, double leaving_weight)
 {
-    return glc_spx_max(weight + ratio * (ratio * leaving_weight - 2 * product), least_weight);
+    return glc_larger(weight + ratio * (ratio * leaving_weight - 2 * product), least_weight);
 }
 
 GLC_CLONED static void update_all_places(glc_simplex *s, double change, double inverse_pivot,
@@ -134,7 +134,7 @@ static void update_places(glc_simplex *s, int32_t place, double change)
         }
         glc_spx_count(s, 3 * (int64_t)column->count);
     }
-    s->weight[place] = glc_spx_max(leaving_weight * inverse_pivot * inverse_pivot, least_weight);
+    s->weight[place] = glc_larger(leaving_weight * inverse_pivot * inverse_pivot, least_weight);
     glc_spx_count(s, 150 + s->inverse_row.count);
 }
 
@@ -146,7 +146,7 @@ static void pivot(glc_simplex *s, int32_t place, double direction, glc_spx_entry
     if (!glc_spx_pivot_holds(s, place, entry.pivot))
         return;
     /* A step of 0 could cycle. A longer one shifts the entering cost. */
-    double step = glc_spx_max(entry.step, 1e-3 * s->now.dual_tolerance / fabs(entry.pivot));
+    double step = glc_larger(entry.step, 1e-3 * s->now.dual_tolerance / fabs(entry.pivot));
     glc_spx_move_duals(s, direction, step);
     s->reduced_cost[leaving] = direction * step;
     if (entry.flips > 0)
@@ -162,8 +162,8 @@ static void forgive(glc_simplex *s, int32_t place)
 {
     int32_t v = s->basic[place];
     double x = s->basic_x[place];
-    s->lower[v] = glc_spx_min(s->lower[v], x);
-    s->upper[v] = glc_spx_max(s->upper[v], x);
+    s->lower[v] = glc_smaller(s->lower[v], x);
+    s->upper[v] = glc_larger(s->upper[v], x);
     glc_spx_seat(s, place, v, x);
     rank_place(s, place);
     s->now.has_forgiven = true;

@@ -34,10 +34,10 @@ static int32_t list_breakpoints(glc_simplex *s, int32_t eligible, double directi
         double ratio = s->reduced_cost[v] / t;
         if (ratio > limit)
             continue;
-        point[count] = (glc_spx_breakpoint){glc_spx_max(ratio, 0), size,
+        point[count] = (glc_spx_breakpoint){glc_larger(ratio, 0), size,
                                             size * (s->upper[v] - s->lower[v]), at};
         if (point[count].drop >= distance)
-            limit = glc_spx_min(limit, harris_ratio(s, &point[count]));
+            limit = glc_smaller(limit, harris_ratio(s, &point[count]));
         count++;
     }
     int32_t kept = 0;
@@ -90,7 +90,7 @@ static int32_t largest_within_reach(const glc_simplex *s, int32_t passed, int32_
     const glc_spx_breakpoint *point = s->breakpoint;
     double limit = INFINITY;
     for (int32_t k = passed; k < count; k++)
-        limit = glc_spx_min(limit, harris_ratio(s, &point[k]));
+        limit = glc_smaller(limit, harris_ratio(s, &point[k]));
     int32_t best = passed;
     for (int32_t k = passed + 1; k < count; k++)
         if (point[k].ratio <= limit && point[k].size > point[best].size)
@@ -104,8 +104,8 @@ static int32_t steadier_choice(const glc_spx_breakpoint *point, int32_t passed, 
 {
     double largest = 0;
     for (int32_t k = 0; k < passed; k++)
-        largest = glc_spx_max(largest, point[k].size);
-    double good = glc_spx_min(0.05 * largest, 1);
+        largest = glc_larger(largest, point[k].size);
+    double good = glc_smaller(0.05 * largest, 1);
     if (point[chosen].size >= good)
         return chosen;
     chosen = -1;

@@ -15,8 +15,8 @@ typedef struct extent {
 
 static void extend(extent *e, double size)
 {
-    e->least = glc_spx_min(e->least, size);
-    e->most = glc_spx_max(e->most, size);
+    e->least = glc_smaller(e->least, size);
+    e->most = glc_larger(e->most, size);
 }
 
 static double centre_of(extent e, bool geometric)

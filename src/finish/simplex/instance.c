@@ -162,7 +162,7 @@ GLC_CLONED static void rest_all(glc_simplex *s, const uint8_t *status)
     int32_t count = s->variables;
 #pragma omp simd
     for (int32_t v = 0; v < count; v++) {
-        x[v] = glc_spx_resting_value(status[v] == GLC_AT_UPPER, lower[v], upper[v]);
+        x[v] = glc_resting_value(lower[v], upper[v], status[v] == GLC_AT_UPPER);
         state[v] = glc_spx_freedom(x[v], lower[v], upper[v]);
     }
     memset(state + s->now.core_end, GLC_SPX_OUTSIDE, (size_t)(count - s->now.core_end));

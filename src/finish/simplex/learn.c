@@ -100,8 +100,8 @@ static void note_optimum(glc_simplex_survey *survey, const glc_simplex *s)
     for (int32_t j = 0; j < s->variables; j++) {
         record *r = &survey->record[j];
         r->times_basic += survey->status[j] == GLC_BASIC;
-        r->least_price = glc_spx_min(r->least_price, s->reduced_cost[s->form.inner[j]]);
-        r->most_price = glc_spx_max(r->most_price, s->reduced_cost[s->form.inner[j]]);
+        r->least_price = glc_smaller(r->least_price, s->reduced_cost[s->form.inner[j]]);
+        r->most_price = glc_larger(r->most_price, s->reduced_cost[s->form.inner[j]]);
     }
     survey->optima++;
 }

@@ -58,10 +58,10 @@ static double least_pivot_in(glc_spx_elimination *e, int32_t col)
         glc_spx_span span = e->by_col.span[col];
         double largest = 0;
         for (int32_t at = span.first; at < span.first + span.count; at++)
-            largest = glc_spx_max(largest, fabs(e->by_col.value[at]));
+            largest = glc_larger(largest, fabs(e->by_col.value[at]));
         e->col_largest[col] = largest;
     }
-    return glc_spx_max(e->threshold * e->col_largest[col], e->smallest_pivot);
+    return glc_larger(e->threshold * e->col_largest[col], e->smallest_pivot);
 }
 
 static int64_t fill_of(const glc_spx_elimination *e, int32_t row, int32_t col)

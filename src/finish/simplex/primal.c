@@ -38,9 +38,9 @@ void glc_spx_begin_primal(glc_simplex *s)
     for (int32_t i = 0; i < s->rows; i++) {
         double x = s->basic_x[i], lower = s->basic_lower[i], upper = s->basic_upper[i];
         double margin = s->now.perturbation * glc_spx_jitter(s->basic[i]) * (1 + fabs(x));
-        margin += mirrored_share * glc_spx_max(glc_spx_max(lower - x, x - upper), 0);
-        margin = glc_spx_min(margin, 0.25 * (upper - lower));
-        s->basic_x[i] = glc_spx_min(glc_spx_max(x, lower + margin), upper - margin);
+        margin += mirrored_share * glc_larger(glc_larger(lower - x, x - upper), 0);
+        margin = glc_smaller(margin, 0.25 * (upper - lower));
+        s->basic_x[i] = glc_smaller(glc_larger(x, lower + margin), upper - margin);
     }
     glc_spx_count(s, 2 * (int64_t)s->rows);
     reset_reference(s);
@@ -51,7 +51,7 @@ void glc_spx_begin_primal(glc_simplex *s)
 static inline double room_of(const glc_simplex *s, int32_t i, double rate)
 {
     const double *bound = rate > 0 ? s->basic_upper : s->basic_lower;
-    return glc_spx_max((bound[i] - s->basic_x[i]) * copysign(1, rate), 0);
+    return glc_larger((bound[i] - s->basic_x[i]) * copysign(1, rate), 0);
 }
 
 glc_spx_exit glc_spx_choose_exit(glc_simplex *s, double direction, double reach,
@@ -64,7 +64,7 @@ glc_spx_exit glc_spx_choose_exit(glc_simplex *s, double direction, double reach,
         int32_t i = column->index[k];
         double size = fabs(column->value[i]), room = room_of(s, i, -direction * column->value[i]);
         if (room < limit * size && size > smallest_pivot) {
-            limit = glc_spx_min(limit, (room + s->now.primal_tolerance) / size);
+            limit = glc_smaller(limit, (room + s->now.primal_tolerance) / size);
             s->shortlist[count++] = i;
         }
     }
@@ -105,7 +105,7 @@ static double reference_weight(const glc_simplex *s, int32_t entering)
         int32_t i = s->column.index[k];
         weight += s->in_reference[s->basic[i]] * s->column.value[i] * s->column.value[i];
     }
-    return glc_spx_max(weight, 1);
+    return glc_larger(weight, 1);
 }
 
 static void pivot(glc_simplex *s, int32_t entering, double direction, glc_spx_exit exit)
@@ -123,17 +123,17 @@ static void pivot(glc_simplex *s, int32_t entering, double direction, glc_spx_ex
         int32_t v = s->row.index[at];
         double entry = s->row.value[at];
         s->reduced_cost[v] -= dual_step * entry;
-        s->devex[v] = glc_spx_max(s->devex[v], weight * entry * entry);
+        s->devex[v] = glc_larger(s->devex[v], weight * entry * entry);
         rank_variable(s, v);
     }
     glc_spx_count(s, 100 + 2 * (int64_t)s->row.count + s->column.count);
 
     /* A step of 0 could cycle. A longer one shifts the right-hand side. */
-    double step = glc_spx_max(exit.step, 1e-3 * s->now.primal_tolerance / fabs(row_pivot));
+    double step = glc_larger(exit.step, 1e-3 * s->now.primal_tolerance / fabs(row_pivot));
     glc_spx_move_primals(s, direction * step);
     glc_spx_exchange(s, exit.place, entering, s->x[entering] + direction * step, exit.bound);
     s->reduced_cost[leaving] = -dual_step;
-    s->devex[leaving] = glc_spx_max(weight, 1);
+    s->devex[leaving] = glc_larger(weight, 1);
     rank_variable(s, leaving);
     rank_variable(s, entering);
     if (s->now.bad_weights >= BAD_WEIGHT_LIMIT)

@@ -18,7 +18,7 @@ static bool is_dual_feasible(glc_simplex *s)
     double gain = 0;
     for (int32_t k = 0; k < glc_spx_working_count(s); k++) {
         int32_t v = glc_spx_working(s, k);
-        gain = glc_spx_max(gain, glc_spx_gain(s->state[v], s->reduced_cost[v]));
+        gain = glc_larger(gain, glc_spx_gain(s->state[v], s->reduced_cost[v]));
     }
     glc_spx_count(s, glc_spx_working_count(s));
     return gain <= s->now.dual_tolerance;

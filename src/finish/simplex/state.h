@@ -165,24 +165,16 @@ static inline void glc_spx_rest(glc_simplex *s, int32_t v, double x)
     glc_spx_set_state(s, v, glc_spx_freedom(x, s->lower[v], s->upper[v]));
 }
 
-/* The preferred bound, or else the other, or 0. */
-static inline double glc_spx_resting_value(bool prefers_upper, double lower, double upper)
-{
-    double first = prefers_upper ? upper : lower, second = prefers_upper ? lower : upper;
-    double fallback = fabs(second) < INFINITY ? second : 0;
-    return fabs(first) < INFINITY ? first : fallback;
-}
-
 static inline double glc_spx_nearest_bound(const glc_simplex *s, int32_t v, double x)
 {
-    return glc_spx_resting_value(s->upper[v] - x < x - s->lower[v], s->lower[v], s->upper[v]);
+    return glc_resting_value(s->lower[v], s->upper[v], s->upper[v] - x < x - s->lower[v]);
 }
 
 /* How fast the objective falls as a variable in this state leaves its bound; at most 0 if not. */
 static inline double glc_spx_gain(uint8_t state, double reduced_cost)
 {
-    return glc_spx_max(-reduced_cost * (state & GLC_SPX_RISES),
-                       reduced_cost * (state >> 1 & GLC_SPX_RISES));
+    return glc_larger(-reduced_cost * (state & GLC_SPX_RISES),
+                      reduced_cost * (state >> 1 & GLC_SPX_RISES));
 }
 
 static inline double glc_spx_allowed_multiplier(const glc_instance *lp, int32_t i, double y)

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "base/pool.h"
+#include "lp/family.h"
 
 /* A smaller magnitude is taken for the remains of a cancellation. */
 #define GLC_SPX_TINY 1e-14
@@ -52,17 +52,6 @@ static inline void glc_spx_clear(glc_spx_vector *v, int32_t length)
         for (int32_t k = 0; k < v->count; k++)
             v->value[v->index[k]] = 0;
     v->count = 0;
-}
-
-/* Unlike fmin and fmax, these compile to one instruction. */
-static inline double glc_spx_min(double a, double b)
-{
-    return a < b ? a : b;
-}
-
-static inline double glc_spx_max(double a, double b)
-{
-    return a > b ? a : b;
 }
 
 #endif
