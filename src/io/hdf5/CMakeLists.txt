@@ -5,4 +5,4 @@ target_link_libraries(glc_io PRIVATE ${HDF5_C_LIBRARIES})
 target_sources(glc_io PRIVATE
   annotations.c array.c attribute.c batch_reader.c batch_writer.c file.c group.c heap.c kind.c labels.c library.c
   matrix_reader.c model_format.c model_reader.c model_writer.c
-  names.c net_file.c part_reader.c results_frame.c results_reader.c row_reader.c storage.c)
+  names.c net_file.c part_reader.c results_file.c results_frame.c results_reader.c row_reader.c storage.c)

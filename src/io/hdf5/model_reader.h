@@ -1,4 +1,4 @@
-/* Reading model files. Messages name the file. */
+/* Reading model files: a network at once, and each family when asked. Messages name the file. */
 #ifndef GLC_IO_HDF5_MODEL_READER_H
 #define GLC_IO_HDF5_MODEL_READER_H
 
