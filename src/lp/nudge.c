@@ -56,3 +56,20 @@ bool glc_nudge_point(glc_checker *checker, const glc_instance *lp, double *x, co
         moves++;
     return moves > 0;
 }
+
+bool glc_seat_priced_columns(const glc_checker *checker, const glc_instance *lp, double *x)
+{
+    const double clear = 1e-9, near = 1e-3;
+    bool moved = false;
+    for (int32_t j = 0; j < checker->a->cols; j++) {
+        const double z = glc_sign(lp->sense) * (lp->c[j] - checker->col_sum[j]);
+        const double bound = glc_pointed_bound(z, lp->col_lower[j], lp->col_upper[j]);
+        const bool is_inside = x[j] > lp->col_lower[j] && x[j] < lp->col_upper[j];
+        if (is_inside && fabs(z) > clear * (1 + fabs(lp->c[j]) + checker->col_size[j]) &&
+            fabs(x[j] - bound) < near * (1 + fabs(x[j]))) {
+            x[j] = bound;
+            moved = true;
+        }
+    }
+    return moved;
+}

@@ -76,16 +76,24 @@ static bool judge_point(glc_case *c, bool is_vertex)
     return passes;
 }
 
-bool glc_offer_point(glc_case *c, bool is_vertex)
+/* Of two vertices that pass, the later is kept. */
+static bool judge_vertex(glc_case *c)
 {
     glc_bench *bench = c->bench;
-    glc_restore_point(&c->tools->reduced, c->tools->x, c->tools->y, bench->x, bench->y);
-    if (judge_point(c, is_vertex))
-        return true;
-    return is_vertex &&
-           glc_nudge_point(&bench->checker, &c->ticket.lp, bench->x, bench->y,
-                           c->options->tolerance) &&
-           judge_point(c, is_vertex);
+    const glc_instance *lp = &c->ticket.lp;
+    const bool passes = judge_point(c, true) || (glc_nudge_point(&bench->checker, lp, bench->x,
+                                                                 bench->y, c->options->tolerance) &&
+                                                 judge_point(c, true));
+    if (c->options->vertex && GLC_RESULT(c, status) == GLC_OPTIMAL && passes &&
+        glc_seat_priced_columns(&bench->checker, lp, bench->x))
+        judge_point(c, true);
+    return passes;
+}
+
+bool glc_offer_point(glc_case *c, bool is_vertex)
+{
+    glc_restore_point(&c->tools->reduced, c->tools->x, c->tools->y, c->bench->x, c->bench->y);
+    return is_vertex ? judge_vertex(c) : judge_point(c, false);
 }
 
 void glc_offer_rough_point(glc_case *c)

@@ -144,3 +144,18 @@ def test_a_vertex_is_basic(glcnet, write_batch, method):
     results = solved(glcnet, write_batch(**members), "--method", method, "--vertex")
     assert np.count_nonzero(results["x"][0]) <= 5
     assert results["objective"] == pytest.approx(objectives(members), rel=1e-9)
+
+
+@pytest.mark.parametrize("sense", ["min", "max"])
+def test_the_priced_slacks_of_a_vertex_are_exactly_zero(glcnet, write_batch, sense):
+    # Presolve removes the slack columns, and works them out again from their rows.
+    random, sign = np.random.default_rng(0), 1 if sense == "min" else -1
+    shape = m, n = 60, 100
+    a = 10 ** (3 * random.random(shape)) * random.normal(size=shape) * (random.random(shape) < 0.1)
+    a, b = np.hstack([a, np.eye(m)]), 100 * random.random((20, m))
+    c, upper = np.append(random.normal(size=n), np.zeros(m)), np.repeat([1e4, INF], [n, m])
+    batch = write_batch(A=a, c=sign * c, row_lower=b, row_upper=b, col_upper=upper, sense=sense)
+    results = solved(glcnet, batch, "--vertex")
+    is_priced = c - sign * results["y"] @ a > 1e-6
+    assert is_priced[:, n:].any()
+    assert not results["x"][is_priced].any()
