@@ -1,4 +1,4 @@
-/* Bisecting k-means, on the entries that vary most for their size. */
+/* k-means with one more centre at a time, on the entries that vary most for their size. */
 #include "solve/regimes.h"
 
 typedef double point[GLC_MOST_FEATURES];

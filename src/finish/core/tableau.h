@@ -1,4 +1,4 @@
-/* A small LP as a dense tableau, basic = T nonbasic + constant, and the simplex method on it.
+/* A small LP as a dense tableau, basic = T nonbasic + constant.
  *
  * Its variables are "members", numbered as they join. Vectors that come in or go out are indexed
  * by member. All is in scaled units. */
