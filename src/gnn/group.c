@@ -106,6 +106,21 @@ static void set_columns_for_loss(glc_group_stage *stage, int32_t lane, const glc
     }
 }
 
+/* Moves each variable that has two bounds towards their middle. A loose bound says nothing of the
+ * answer's size, so none moves much further than the rows' bounds suggest. */
+static void move_to_centre(const glc_graph *graph, glc_record record)
+{
+    const int32_t m = graph->equations->w.rows, n = graph->equations->w.cols;
+    double squares = glc_dot(record.y, record.y, m) + glc_dot(record.x, record.x, n);
+    for (int32_t t = graph->standard->columns; t < n; t++)
+        squares += pow(fmax(finite_size(record.lower[t]), finite_size(record.upper[t])), 2);
+    const double reach = squares > 0 ? 8 * sqrt(squares / n) : INFINITY;
+    for (int32_t t = 0; t < n; t++)
+        if (record.upper[t] - record.lower[t] < GLC_BIG_BOUND)
+            record.x[t] = glc_clip((record.lower[t] + record.upper[t]) / 2, record.x[t] - reach,
+                                   record.x[t] + reach);
+}
+
 /* The units are those in which the splitting's first step, from the centre, has a size of 1. */
 void glc_stage_set(glc_group_stage *stage, int32_t lane, const glc_instance *lp)
 {
@@ -113,9 +128,7 @@ void glc_stage_set(glc_group_stage *stage, int32_t lane, const glc_instance *lp)
     const glc_record record = stage->record;
     const int32_t n = equations->w.cols;
     glc_standard_enter(stage->graph->standard, lp, record);
-    for (int32_t t = 0; t < n; t++)
-        if (record.upper[t] - record.lower[t] < GLC_BIG_BOUND)
-            record.x[t] = (record.lower[t] + record.upper[t]) / 2;
+    move_to_centre(stage->graph, record);
     const double cost = glc_norm(record.c, n);
     const double c_unit = stage->c_unit[lane] = (cost > 0 ? cost : 1) / sqrt(n + (n == 0));
     const double x_unit = stage->x_unit[lane] =
