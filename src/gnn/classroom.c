@@ -58,12 +58,11 @@ static glc_code share_out(glc_classroom *room, const glc_exercise *exercise, glc
     return st;
 }
 
-glc_code glc_classroom_work(glc_classroom *room, glc_course *course, glc_exercise exercise,
+glc_code glc_classroom_work(glc_classroom *room, const glc_course *course, glc_exercise exercise,
                             glc_roll roll, glc_error *err)
 {
     const glc_peers *peers = room->peers;
     const int64_t start = glc_part_start(roll.count, peers->rank, peers->size);
-    GLC_PASS(glc_course_ready(course, &room->pupils->tape, room->options, room->peers, err));
     exercise.course = course;
     exercise.blocks = room->blocks;
     exercise.count = glc_part_start(roll.count, peers->rank + 1, peers->size) - start;

@@ -29,8 +29,9 @@ typedef struct glc_roll {
     int64_t first, length, count;
 } glc_roll;
 
-/* Collective. Works through this process's part of the roll. The exercise needs no instances. */
-glc_code glc_classroom_work(glc_classroom *room, glc_course *course, glc_exercise exercise,
+/* Works through this process's part of the roll. The course must be ready, and the exercise needs
+ * no instances. */
+glc_code glc_classroom_work(glc_classroom *room, const glc_course *course, glc_exercise exercise,
                             glc_roll roll, glc_error *err);
 
 /* Over all pupils of all processes. */

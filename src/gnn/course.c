@@ -21,8 +21,6 @@ static glc_code factor(glc_course *course, const glc_options *options, glc_peers
 glc_code glc_course_ready(glc_course *course, glc_tape *tape, const glc_options *options,
                           glc_peers *peers, glc_error *err)
 {
-    if (course->graph.w)
-        return GLC_OK;
     GLC_PASS(factor(course, options, peers, err));
     GLC_PASS(tape->device->backend->prepare(&course->equations, options, &course->projector, err));
     return glc_graph_open(&course->graph, tape, &course->standard, course->projector, err);

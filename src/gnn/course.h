@@ -19,7 +19,7 @@ typedef struct glc_course {
     glc_graph graph;
 } glc_course;
 
-/* Collective. Presolves, scales and factors it as the solver does, unless that has been done. */
+/* Collective. Presolves, scales and factors it as the solver does. */
 glc_code glc_course_ready(glc_course *course, glc_tape *tape, const glc_options *options,
                           glc_peers *peers, glc_error *err);
 void glc_course_release(glc_course *course);

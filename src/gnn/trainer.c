@@ -13,7 +13,7 @@ struct trainer {
     glc_trainee *trainee;
     glc_classroom room;
     glc_adam adam;
-    bool must_stop;
+    bool must_stop, cannot_learn;
 };
 
 /* Steps with one loss and one schedule. Mixup has two such. */
@@ -66,8 +66,9 @@ static glc_code pool_marks(struct trainer *t, glc_marks *marks, glc_error *err)
     return GLC_OK;
 }
 
-static glc_code not_finite(const struct trainer *t, const char *what, glc_error *err)
+static glc_code not_finite(struct trainer *t, const char *what, glc_error *err)
 {
+    t->cannot_learn = true;
     return GLC_FAIL(
         err, GLC_NUMERICS_FAILED,
         "the %s is not finite after %.0f steps of training: lower the learning rate, or "
@@ -75,17 +76,38 @@ static glc_code not_finite(const struct trainer *t, const char *what, glc_error 
         what, t->trainee->running[GLC_STEPS_DONE]);
 }
 
+static glc_code nothing_to_train_on(struct trainer *t, struct phase phase, glc_error *err)
+{
+    t->cannot_learn = true;
+    return GLC_FAIL(err, GLC_BAD_INPUT, "there is nothing to train on: %s",
+                    phase.is_supervised
+                        ? "no instance that was tried has a label with all of x and y"
+                        : "every instance that was tried is invalid, or has bounds that cross");
+}
+
 /* Validation */
 
-static glc_code try_held_out(struct trainer *t, struct phase phase, glc_marks *marks,
-                             glc_error *err)
+typedef glc_roll roll_of(glc_division division);
+
+static glc_roll held_out_roll(glc_division division)
+{
+    return (glc_roll){glc_held_out_instance, division, 0, division.held_out, division.held_out};
+}
+
+/* For when no held-out instance can be used. */
+static glc_roll reserve_roll(glc_division division)
+{
+    return (glc_roll){glc_trained_instance, division, 0, division.trained,
+                      division.trained < GLC_MOST_HELD_OUT ? division.trained : GLC_MOST_HELD_OUT};
+}
+
+static glc_code try_rolls(struct trainer *t, struct phase phase, roll_of *choose, glc_marks *marks,
+                          glc_error *err)
 {
     const glc_curriculum *plan = t->plan;
     const int spacing = (plan->count + MOST_VALIDATED_FAMILIES - 1) / MOST_VALIDATED_FAMILIES;
     for (int k = 0, due = 0; k < plan->count; k++) {
-        const glc_division division = glc_divide(&plan->courses[k], phase.is_supervised);
-        const glc_roll roll = {glc_held_out_instance, division, 0, division.held_out,
-                               division.held_out};
+        const glc_roll roll = choose(glc_divide(&plan->courses[k], phase.is_supervised));
         if (k < due || roll.count == 0)
             continue;
         due = k + spacing;
@@ -98,6 +120,8 @@ static glc_code try_held_out(struct trainer *t, struct phase phase, glc_marks *m
 static void add_to_history(glc_trainee *trainee, double validation_loss)
 {
     double *running = trainee->running;
+    if (trainee->best.history_rows == GLC_MOST_VALIDATIONS) /* only after an altered checkpoint */
+        trainee->best.history_rows--;
     double *row = trainee->best.history + trainee->best.history_rows++ * GLC_HISTORY_COLUMNS;
     row[GLC_HISTORY_STEP] = running[GLC_STEPS_DONE];
     row[GLC_HISTORY_TRAINING] = exp(running[GLC_RECENT_LOSS] / running[GLC_RECENT_COUNT]);
@@ -105,19 +129,23 @@ static void add_to_history(glc_trainee *trainee, double validation_loss)
     running[GLC_RECENT_LOSS] = running[GLC_RECENT_COUNT] = 0;
 }
 
+static glc_code measure(struct trainer *t, struct phase phase, double *loss, glc_error *err)
+{
+    glc_marks marks;
+    GLC_PASS(try_rolls(t, phase, held_out_roll, &marks, err));
+    if (marks.count == 0)
+        GLC_PASS(try_rolls(t, phase, reserve_roll, &marks, err));
+    if (marks.count == 0)
+        return nothing_to_train_on(t, phase, err);
+    *loss = marks.loss / marks.count;
+    return isfinite(*loss) ? GLC_OK : not_finite(t, "loss", err);
+}
+
 static glc_code validate(struct trainer *t, struct phase phase, glc_error *err)
 {
     glc_trainee *trainee = t->trainee;
-    glc_marks marks;
-    GLC_PASS(try_held_out(t, phase, &marks, err));
-    if (marks.count == 0)
-        return GLC_FAIL(err, GLC_BAD_INPUT, "there is nothing to train on: %s",
-                        phase.is_supervised
-                            ? "no held-out instance has a label with all of x and y"
-                            : "no held-out instance is valid, with bounds that do not cross");
-    const double loss = marks.loss / marks.count;
-    if (!isfinite(loss))
-        return not_finite(t, "loss", err);
+    double loss;
+    GLC_PASS(measure(t, phase, &loss, err));
     add_to_history(trainee, loss);
     if (trainee->running[GLC_STEPS_DONE] == (double)phase.first ||
         loss < trainee->running[GLC_BEST_LOSS]) {
@@ -204,6 +232,24 @@ static glc_code check_plan(const glc_curriculum *plan, glc_error *err)
     return GLC_OK;
 }
 
+/* All before the first step, since a stop ends this at once, and must never cut a step short. */
+static glc_code ready_courses(struct trainer *t, glc_error *err)
+{
+    const glc_curriculum *plan = t->plan;
+    for (int k = 0; k < plan->count; k++)
+        GLC_PASS(glc_course_ready(&plan->courses[k], &t->room.pupils->tape, plan->options,
+                                  plan->peers, err));
+    return GLC_OK;
+}
+
+/* Labels that are of no use are refused at the start, though mixup needs them only near the end. */
+static glc_code try_labels(struct trainer *t, glc_error *err)
+{
+    const glc_training *training = &t->plan->training;
+    double loss;
+    return training->is_mixup ? measure(t, phase_at(t->plan, training->steps), &loss, err) : GLC_OK;
+}
+
 static glc_code train(struct trainer *t, glc_error *err)
 {
     const glc_curriculum *plan = t->plan;
@@ -216,6 +262,8 @@ static glc_code train(struct trainer *t, glc_error *err)
                                 trainee->weights, trainee->best.count, err));
     GLC_PASS(glc_adam_place(&t->room.pupils->tape, &t->room.pupils->weights, trainee->moments, step,
                             &t->adam, err));
+    GLC_PASS(ready_courses(t, err));
+    GLC_PASS(try_labels(t, err));
     if (steps == 0)
         return validate(t, phase_at(plan, 0), err);
     for (; step < steps && !t->must_stop; step++)
@@ -227,8 +275,10 @@ glc_code glc_run_training(const glc_curriculum *curriculum, glc_trainee *trainee
 {
     struct trainer t = {.plan = curriculum, .trainee = trainee};
     glc_blas_claim(1);
+    const glc_code trained = train(&t, err);
+    const bool is_excused = t.cannot_learn && curriculum->training.is_optional;
     /* Closing a GPU may wait for the other ranks, so they must first hear of any failure. */
-    const glc_code st = glc_agree(curriculum->peers, train(&t, err), err);
+    const glc_code st = glc_agree(curriculum->peers, is_excused ? GLC_OK : trained, err);
     glc_blas_release();
     for (int k = 0; k < curriculum->count; k++)
         glc_course_release(&curriculum->courses[k]);

@@ -10,6 +10,7 @@ typedef struct glc_training {
     int64_t batch_size, refinement, seed;
     double learning_rate;
     bool is_mixup;
+    bool is_optional; /* instances that cannot be trained on then end it early, with no error */
 } glc_training;
 
 extern const glc_setting glc_training_table[];

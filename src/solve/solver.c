@@ -140,17 +140,17 @@ void glc_solver_take_net(glc_solver *solver, glc_net *net)
     *net = (glc_net){0};
 }
 
-glc_code glc_solver_train(glc_solver *solver, glc_family *family, bool has_labels,
+glc_code glc_solver_train(glc_solver *solver, glc_family *family, int64_t labelled,
                           glc_training training, glc_peers *peers, glc_error *err)
 {
     glc_code st = GLC_OK;
     glc_trainee trainee = {0};
-    glc_course course = {.family = family, .labelled = has_labels ? family->count : 0};
+    glc_course course = {.family = family, .labelled = labelled};
     GLC_TRY(glc_size_training(&training, &solver->net, family, &solver->options, peers, err));
     GLC_TRY(glc_trainee_init(&trainee, &training, &solver->net, err));
-    GLC_TRY(glc_run_training(
-        &(glc_curriculum){training, &solver->options, peers, &course, 1, .has_labels = has_labels},
-        &trainee, err));
+    GLC_TRY(glc_run_training(&(glc_curriculum){training, &solver->options, peers, &course, 1,
+                                               .has_labels = labelled > 0},
+                             &trainee, err));
     glc_solver_take_net(solver, &trainee.best);
 done:
     glc_net_release(&trainee.best);
@@ -179,9 +179,10 @@ static glc_code plan_mission(glc_solver *solver, glc_family *family, glc_peers *
     if (prediction->finetune == 0)
         return GLC_OK;
     glc_training gentle = glc_default_training();
+    gentle.is_optional = true;
     gentle.steps = prediction->finetune;
     gentle.learning_rate /= 2;
-    return glc_solver_train(solver, family, false, gentle, peers, err);
+    return glc_solver_train(solver, family, 0, gentle, peers, err);
 }
 
 /* Scalings need values, so a pattern takes those of a typical instance. */

@@ -24,9 +24,9 @@ const glc_net *glc_solver_net(const glc_solver *solver);
 /* Replaces its network by one that it takes over, leaving that {0}. */
 void glc_solver_take_net(glc_solver *solver, glc_net *net);
 
-/* Collective. Trains its network, or a new one, on a family that has its matrix. Any labels are the
- * family's starts. On failure the solver is as it was. */
-glc_code glc_solver_train(glc_solver *solver, glc_family *family, bool has_labels,
+/* Collective. Trains its network, or a new one, on a family that has its matrix. The starts of its
+ * first `labelled` instances are labels. On failure the solver is as it was. */
+glc_code glc_solver_train(glc_solver *solver, glc_family *family, int64_t labelled,
                           glc_training training, glc_peers *peers, glc_error *err);
 
 /* Until this is called with NULL, an instance gets the network's guess and a check, and no more. It

@@ -53,7 +53,7 @@ static glc_code recall(const checkpoint *c, glc_trainee *trainee, glc_error *err
         return GLC_OK;
     glc_code st = glc_model_file_open(c->path, &file, err);
     if (st == GLC_OK)
-        st = glc_checkpoint_read(&file, c->run, trainee, err);
+        st = glc_checkpoint_read(&file, c->run, c->steps, trainee, err);
     if (st != GLC_OK)
         glc_add_context(err, "cannot carry on from the checkpoint; delete it to start afresh");
     glc_model_file_release(&file);

@@ -12,6 +12,7 @@ typedef struct checkpoint {
     const glc_provenance *record;
     const glc_model_file *init; /* whose families the model keeps; may have no path */
     const glc_sources *sources; /* which neither file may replace */
+    int64_t steps;              /* of the whole run */
     char path[PATH_MAX], run[2 * sizeof(glc_identity) + 1];
 } checkpoint;
 

@@ -11,8 +11,8 @@
 /* Iterations, Newton steps and pivots, in the order of their fields. */
 enum { KINDS_OF_WORK = GLC_FIELD_X - GLC_FIELD_ITERATIONS };
 
-/* Errors from 1e-10 to 1e2, ten bins to a power of ten. The end bins take the rest. */
-enum { BINS_IN_A_DECADE = 10, LEAST_DECADE = -10, ERROR_BINS = 12 * BINS_IN_A_DECADE };
+/* Errors from 1e-10 to 1e4, ten bins to a power of ten. The end bins take the rest. */
+enum { BINS_IN_A_DECADE = 10, LEAST_DECADE = -10, ERROR_BINS = 14 * BINS_IN_A_DECADE };
 
 typedef struct tally {
     int64_t instances, work[KINDS_OF_WORK];

@@ -195,8 +195,8 @@ static glc_code prepare(command *c, glc_peers *peers, operands paths, glc_error 
     GLC_PASS(glc_trainee_init(&c->trainee, &r->training, &c->init.net, err));
     GLC_PASS(identify(c, peers, err));
     c->curriculum.training = r->training;
-    c->checkpoint =
-        (checkpoint){peers, r->output, &c->record, &c->init, &c->inputs.sources, "", ""};
+    c->checkpoint = (checkpoint){
+        peers, r->output, &c->record, &c->init, &c->inputs.sources, r->training.steps, "", ""};
     return checkpoint_open(&c->checkpoint, c->identity, &c->trainee, err);
 }
 

@@ -129,8 +129,8 @@ glc_code glc_net_read(glc_model_file *file, glc_error *err)
     return st;
 }
 
-static glc_code read_state(glc_model_file *file, const char *run, glc_trainee *trainee,
-                           glc_error *err)
+static glc_code read_state(glc_model_file *file, const char *run, int64_t most_steps,
+                           glc_trainee *trainee, glc_error *err)
 {
     GLC_H5_LOCAL id = 0;
     char stored[TEXT_SIZE] = "";
@@ -145,8 +145,9 @@ static glc_code read_state(glc_model_file *file, const char *run, glc_trainee *t
     GLC_PASS(read_finite(&group, "moments", trainee->moments, 2 * best->count, err));
     GLC_PASS(read_finite(&group, "running", trainee->running, GLC_RUNNING_SUMS, err));
     const double steps = trainee->running[GLC_STEPS_DONE];
-    if (steps < 0 || steps > 1e12 || net->history_rows > GLC_MOST_VALIDATIONS)
-        return GLC_FAIL(err, GLC_BAD_INPUT, "it has more steps or history than any run");
+    if (steps < 1 || steps > (double)most_steps || steps != floor(steps) || net->history_rows < 1 ||
+        net->history_rows > GLC_MOST_VALIDATIONS)
+        return GLC_FAIL(err, GLC_BAD_INPUT, "its steps or its history cannot be those of this run");
     best->history_rows = net->history_rows;
     memcpy(best->weights, net->weights, sizeof(double) * (size_t)net->count);
     memcpy(best->history, net->history,
@@ -154,11 +155,11 @@ static glc_code read_state(glc_model_file *file, const char *run, glc_trainee *t
     return GLC_OK;
 }
 
-glc_code glc_checkpoint_read(glc_model_file *file, const char *run, glc_trainee *trainee,
-                             glc_error *err)
+glc_code glc_checkpoint_read(glc_model_file *file, const char *run, int64_t most_steps,
+                             glc_trainee *trainee, glc_error *err)
 {
     GLC_H5_TURN;
-    const glc_code st = read_state(file, run, trainee, err);
+    const glc_code st = read_state(file, run, most_steps, trainee, err);
     if (st != GLC_OK)
         glc_add_context(err, "%s", file->path);
     return st;

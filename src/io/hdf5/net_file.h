@@ -16,7 +16,7 @@ glc_code glc_checkpoint_write(const glc_model_writer *writer, const glc_trainee 
                               const char *run, glc_error *err);
 
 /* Replaces the state of a new trainee. It fails unless the file is of the same run. */
-glc_code glc_checkpoint_read(glc_model_file *file, const char *run, glc_trainee *trainee,
-                             glc_error *err);
+glc_code glc_checkpoint_read(glc_model_file *file, const char *run, int64_t most_steps,
+                             glc_trainee *trainee, glc_error *err);
 
 #endif
