@@ -232,12 +232,19 @@ try:
     solver.solve(long_batch, row_upper=1)
 except KeyboardInterrupt:
     print(solver.solve(long_batch[0], row_upper=1))
+
+solver = glcnet.Solver([[1, 2]])
+interrupt_soon(signal.default_int_handler)
+try:
+    solver.train(rng.random((9, 2)), row_lower=1, steps=10**9, rounds=2)
+except KeyboardInterrupt:
+    print("stopped")
 """
 
 
-def test_ctrl_c_stops_a_solve_if_its_handler_raises():
+def test_ctrl_c_stops_a_call_if_its_handler_raises():
     output = subprocess.check_output([sys.executable, "-c", INTERRUPTED], text=True, timeout=60)
-    assert output == "<glcnet.Results: 1 optimal>\n"
+    assert output == "<glcnet.Results: 1 optimal>\nstopped\n"
 
 
 def test_solving_imports_only_numpy():
@@ -245,3 +252,43 @@ def test_solving_imports_only_numpy():
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "numpy" in modules
     assert not {"torch", "h5py", "mpi4py", "scipy"} & set(modules)
+
+
+def test_training_and_prediction(tmp_path):
+    rng = np.random.default_rng(0)
+    a, c = rng.normal(size=(4, 10)), rng.normal(size=(200, 10))
+    b = rng.random((200, 10)) @ a.T
+    solver = glcnet.Solver(a, tolerance=0.05, threads=1)
+    with pytest.raises(ValueError, match="no network"):
+        solver.predict(c, b, b, 0, 1)
+    solver.train(c, b, b, 0, 1, steps=0, width=8, rounds=4)
+    untrained = solver.predict(c, b, b, 0, 1, steps=0)
+    solver.train(c, b, b, 0, 1, steps=200, batch_size=16)
+    guess = solver.predict(c, b, b, 0, 1, steps=0)
+    assert np.median(guess.error) < 0.8 * np.median(untrained.error)
+    assert set(guess.status[guess.error > 0.05]) == {glcnet.Status.UNPROVEN}
+    assert set(guess.status[guess.error <= 0.05]) == {glcnet.Status.OPTIMAL}
+    assert (solver.predict(c, b, b, 0, 1, steps=3, finetune=2).iterations == 4 + 3).all()
+    solver.save(tmp_path / "model.h5")
+    later = glcnet.Solver(a, tmp_path / "model.h5", threads=1)
+    assert np.array_equal(later.predict(c, b, b, 0, 1, steps=0).x, guess.x)
+    other = glcnet.Solver([[1, 1]], tmp_path / "model.h5")
+    assert other.predict([1, 2], row_lower=3, steps=100).objective == pytest.approx(3, rel=1e-3)
+
+
+def test_labels_may_cover_only_the_first_instances():
+    rng = np.random.default_rng(0)
+    a, c = rng.random((4, 10)), rng.random((200, 10))
+    labels = glcnet.solve(a, c[:20], row_lower=1)
+    guesses = []
+    for count in (20, 200):
+        solver = glcnet.Solver(a, threads=1)
+        solver.train(c[:count], row_lower=1, labels=labels, steps=10, width=4, rounds=2)
+        guesses.append(solver.predict(c, row_lower=1, steps=0).x)
+    assert np.array_equal(*guesses)
+    with pytest.raises(ValueError, match=r"labels have shape \(20, 10\)"):
+        solver.train(c[:5], row_lower=1, labels=labels)
+    with pytest.raises(ValueError, match="no setting 'epochs'"):
+        solver.train(c, row_lower=1, epochs=3)
+    with pytest.raises(ValueError, match="share their matrix"):
+        glcnet.Solver(a, own_values=True).train(c)
