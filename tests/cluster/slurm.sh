@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154
-# The CPU scripts of jobs/ under a one-node SLURM. Sourced by `run`.
+# The scripts of jobs/, on CPUs, under a one-node SLURM. Sourced by `run`.
 
 export SLURM_CONF=$work/slurm.conf
 mkdir state spool
@@ -92,6 +92,18 @@ eventually 180 test -f parts/1.h5
 expect "an array's task requeues itself" eventually 10 grep resumed array-1.out
 expect "its batch is proven" "$GLCNET" check parts/1.h5 batch.h5
 expect "so are another task's models" "$GLCNET" check parts/2.h5 "some models"/*.mps
+
+# Training, on CPUs. The same two ranks, never stopped, give the weights to expect.
+"$GLCNET" generate dense 40/10/10 --count 200 -o history.h5 >/dev/null
+training=(history.h5 --device cpu --threads 1 --rounds 12 --steps 4000 --save-every 0.1)
+job=$(submit train --ntasks-per-node=2 --gpus-per-node=0 "$root/jobs/train.sbatch" "${training[@]}" \
+    -o resumed.h5)
+eventually 60 test -f resumed.h5.checkpoint
+scancel --signal=USR1 "$job"
+eventually 180 is_in_state "$job" COMPLETED
+expect "training stops on a signal, and requeues itself" grep "stopped; .* steps are saved" train.out
+srun --ntasks=2 --mpi=pmix "$GLCNET" train "${training[@]}" -o whole.h5 &>whole.out
+expect "it ends with the weights of a run that was never stopped" h5diff resumed.h5 whole.h5 network
 
 refusal=$(srun --ntasks=2 --mpi=none "$GLCNET" solve batch.h5 2>&1) || true
 expect "srun without MPI is refused once" test "$(grep -c -e --mpi=pmix <<<"$refusal")" = 1
