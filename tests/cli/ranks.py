@@ -28,6 +28,7 @@ def launcher(glcnet, ranks):
         "btl": "self,vader",
         "btl_vader_backing_directory": glcnet.folder,
         "odls_base_sigkill_timeout": 0,
+        "mpi_yield_when_idle": 1,
     }
     return [*mpirun(ranks), *(str(w) for pair in quick.items() for w in ("--mca", *pair))]
 

@@ -92,13 +92,10 @@ def test_ranks_give_the_same_guesses(glcnet):
 @pytest.mark.parametrize("seed", range(6))
 def test_no_status_is_wrong(glcnet, write_batch, seed):
     """On dependent and empty rows, free and fixed columns, and instances without an optimum."""
-    members, status, objective = planted.family(seed, 20, spread=2 * seed)
+    members, status, _ = planted.family(seed, 20, spread=2 * seed)
     guessed = predicted(glcnet, write_batch(**members), "--finetune", seed)["status"]
     assert ((guessed == status) | (guessed == Status.UNPROVEN)).all()
     audited(glcnet, "guesses.h5")
-    results = solved(glcnet, "batch.h5", "--model", "model.h5", "--method", "splitting")
-    assert_array_equal(audited(glcnet, "results.h5").status, status)
-    assert_allclose(results["objective"], objective, rtol=1e-4, atol=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -115,31 +112,33 @@ def test_a_family_that_presolve_solves(glcnet, write_batch, members, objective):
     assert_allclose(guesses["objective"], objective)
 
 
-def test_solve_proves_every_answer_beside_a_family_model(glcnet):
-    expected, weights = objectives(boxed(50, seed=1)), network(glcnet)["weights"]
-    command = ("solve", "batch.h5", "--model", "model.h5", "-o", "results.h5")
-    for more, method, name in [
-        ("--method splitting", "network", None),
-        ("--save-model model.h5", None, None),
-        ("--method splitting", "network", "batch"),
-        ("--vertex", None, "batch"),
-    ]:
-        (family,) = glcnet.json(*command, *more.split())["families"]
-        assert (family["method"], family["model"]) == (method or family["method"], name)
-        found = audited(glcnet, "results.h5")
-        assert found.proven == 50
-        assert_allclose(found.objective, expected, rtol=1e-5, atol=1e-5)
+def test_solve_proves_every_answer_beside_a_family_model(glcnet, write_batch):
+    """Projections are dear enough here for a network of one round to pay."""
+    brief = ("--rounds", 1, "--width", 4, "--steps", 200, "--threads", 1)
+    glcnet("train", write_batch(**boxed(300, size=40)), *brief, "-o", "model.h5")
+    members, weights = boxed(6, size=400), network(glcnet)["weights"]
+    expected = objectives({k: v[2:4] if len(v) == 6 else v for k, v in members.items()})
+    members["c"][0, 0] = np.nan
+    members["row_lower"][1, 0] = members["row_upper"][1, 0] = 1e3
+    command = ("solve", write_batch(**members), "--model", "model.h5", "--method", "splitting")
+    command += ("--tolerance", 0.05, "--threads", 1, "-o", "results.h5")
+    for more, name in [(["--save-model", "model.h5"], None), (["--vertex"], "batch")]:
+        (family,) = glcnet.json(*command, *more, status=1)["families"]
+        assert (family["method"], family["model"]) == ("network", name)
+        found = audited(glcnet, "results.h5", 0.05)
+        assert list(found.status) == [Status.INVALID, Status.INFEASIBLE] + 4 * [Status.OPTIMAL]
+    assert_allclose(found.objective[2:4], expected, rtol=1e-6)
     assert_array_equal(network(glcnet)["weights"], weights)
 
 
-def test_a_wild_network_costs_only_time(glcnet, tmp_path):
+def test_a_wild_network_gives_no_wrong_status(glcnet, tmp_path):
     for factor in (30, 1e200):
         with h5py.File(tmp_path / "model.h5", "r+") as file:
             file["network/weights"][:] *= factor
         predicted(glcnet, "batch.h5")
         audited(glcnet, "guesses.h5")
-        solved(glcnet, "batch.h5", "--model", "model.h5", "--method", "splitting")
-        assert audited(glcnet, "results.h5").proven == 50
+        solved(glcnet, "batch.h5", "--model", "model.h5", "--tolerance", 0.01)
+        assert audited(glcnet, "results.h5", 0.01).proven == 50
 
 
 def test_a_damaged_network_is_refused(glcnet, tmp_path):

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import signal
+import time
 
 import h5py
 import numpy as np
@@ -92,7 +93,12 @@ def interrupt(glcnet, ranks, number, status):
     """Signals the last rank once more steps are saved. Returns the standard error."""
     before = steps_saved(glcnet)
     process = start(glcnet, ranks, *LONG, "-o", "model.h5", "--save-every", 0)
-    assert wait_until(lambda: steps_saved(glcnet) > before + 3, process), finish(process, None)
+
+    def has_saved_more():
+        time.sleep(0.005)
+        return steps_saved(glcnet) > before
+
+    assert wait_until(has_saved_more, process), finish(process, None)
     os.kill(workers(process, ranks)[-1], number)
     return finish(process, status)[1]
 
@@ -187,7 +193,7 @@ def test_refusals_lose_nothing(glcnet, write_batch, tmp_path):
         "train huge.h5 -o model.h5": "the loss is not finite after 0 steps",
         "train batch.h5 -o model.h5 --learning-rate 1e30": "is not finite after 1 step",
         "train invalid.h5 -o model.h5": "nothing to train on",
-        "train batch.h5 -o model.h5 --labels trimmed.h5 --mixup --steps 100000000": "all of x and y",
+        "train batch.h5 -o model.h5 --labels trimmed.h5 --mixup --steps 9999999": "all of x and y",
         "train batch.h5 -o model.h5 --mixup": "mixup needs labels",
         "train batch.h5 -o model.h5 --init model.h5 --width 7": "another architecture, width",
         "train batch.h5 -o model.h5 --init copy.h5": "not a model file",

@@ -270,7 +270,7 @@ def test_training_and_prediction(tmp_path):
     assert set(guess.status[guess.error <= 0.05]) == {glcnet.Status.OPTIMAL}
     assert (solver.predict(c, b, b, 0, 1, steps=3, finetune=2).iterations == 4 + 3).all()
     solver.save(tmp_path / "model.h5")
-    later = glcnet.Solver(a, tmp_path / "model.h5", threads=1)
+    later = glcnet.Solver(a, tmp_path / "model.h5", tolerance=0.05, threads=1)
     assert np.array_equal(later.predict(c, b, b, 0, 1, steps=0).x, guess.x)
     other = glcnet.Solver([[1, 1]], tmp_path / "model.h5")
     assert other.predict([1, 2], row_lower=3, steps=100).objective == pytest.approx(3, rel=1e-3)

@@ -144,16 +144,22 @@ static double *draw_weights(struct bench *b)
     return weights;
 }
 
+static glc_guess guess_of(const struct bench *b, glc_tape *tape, const glc_weights *weights,
+                          const glc_lp_group *group)
+{
+    return glc_refine(tape, group, glc_net_run(tape, b->design, weights, group), b->refinement);
+}
+
 static struct outputs loss_of(glc_tape *tape, const glc_weights *weights, const void *context)
 {
     const struct bench *b = context;
     const glc_lp_group group = glc_stage_upload(&b->stage, tape);
-    const glc_guess guess = glc_net_run(tape, b->design, weights, &group, b->refinement);
+    const glc_guess guess = guess_of(b, tape, weights, &group);
     return (struct outputs){
         {(b->is_supervised ? glc_log_distance : glc_log_error)(tape, &group, &guess)}};
 }
 
-/* The longest refinement has a restart in it. */
+/* The longest refinement has restarts in it. */
 static void gradients_match_differences(void **state)
 {
     struct bench *b = *state;
@@ -177,7 +183,7 @@ static double *run_network(struct bench *b, const double *values)
     ASSERT_OK(glc_weights_place(tape, values, glc_count_weights(b->design), 0, &weights, &err));
     glc_tape_begin(tape, false);
     const glc_lp_group group = glc_stage_upload(&b->stage, tape);
-    const glc_guess guess = glc_net_run(tape, b->design, &weights, &group, b->refinement);
+    const glc_guess guess = guess_of(b, tape, &weights, &group);
     glc_planes_read(tape, glc_log_error(tape, &group, &guess), losses);
     glc_stage_download(&b->stage, tape, &guess);
     ASSERT_OK(glc_tape_wait(tape, &err));
