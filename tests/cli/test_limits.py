@@ -57,6 +57,13 @@ def test_a_dataset_that_unpacks_past_memory(glcnet, write_batch):
     assert "reading 'A' needs at least 0.032 GB" in glcnet.refusal("solve", path, **within(20))
 
 
+def test_names_that_unpack_past_memory(glcnet, write_batch):
+    path = write_batch(**blend())
+    with h5py.File(path, "a") as file:
+        file.create_dataset("col_names", data=np.zeros(3, "S1000000"), compression="gzip")
+    assert "reading 'col_names' needs" in glcnet.refusal("solve", path, **within(2))
+
+
 def test_a_factor_past_memory(glcnet, write_batch):
     rng = np.random.default_rng(1)
     places = rng.integers(0, 2000, 20_000), np.repeat(np.arange(4000), 5)
@@ -113,6 +120,13 @@ def test_a_damaged_reference_to_a_string(glcnet, write_batch, tmp_path, place):
     assert "cannot read 'names': the file is damaged" in glcnet.refusal(
         "convert", "results.h5", "-o", "r.csv"
     )
+
+
+def test_damaged_results_are_not_taken_for_a_batch(glcnet, write_batch, tmp_path):
+    glcnet("solve", write_batch(**blend()), "-o", "results.h5")
+    path = tmp_path / "results.h5"
+    path.write_bytes(path.read_bytes().replace(b"GCOL", b"GCOM"))
+    assert "'format': the file is damaged" in glcnet.refusal("info", path)
 
 
 def test_sound_strings_in_any_layout(glcnet, tmp_path):

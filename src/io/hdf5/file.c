@@ -36,8 +36,11 @@ glc_code glc_file_refuse_others(hid_t file, const char *format, glc_error *err)
 {
     static const char *const formats[] = {GLC_BATCH_FORMAT, GLC_RESULTS_FORMAT, GLC_MODEL_FORMAT};
     const size_t prefix = strlen("glcnet-");
+    char found[32] = "";
+    if (glc_attribute_text(file, "format", found, sizeof found, err) == GLC_IO_FAILED)
+        return GLC_IO_FAILED;
     for (size_t k = 0; k < sizeof formats / sizeof *formats; k++)
-        if (strcmp(formats[k], format) != 0 && glc_file_has_format(file, formats[k]))
+        if (strcmp(formats[k], format) != 0 && strcmp(formats[k], found) == 0)
             return GLC_FAIL(err, GLC_BAD_INPUT, "this is a %s file, not a %s file",
                             formats[k] + prefix, format + prefix);
     return GLC_OK;

@@ -9,19 +9,24 @@
 
 #define REFERENCE_TAG "glcnet string reference"
 
-enum { SIZE_AT = 8, SMALLEST_COLLECTION = 4096 };
+enum { SIZE_AT = 8, SMALLEST_COLLECTION = 4096, INDICES = 1 << 16, WIDEST_REFERENCE = 40 };
 
 struct heap {
     int file;
-    hsize_t base, end; /* of the file's addresses */
+    hsize_t base; /* of the file's addresses */
     size_t address_size, length_size, reference_size;
     size_t header_size; /* of a collection, and of each object in it */
 
-    /* The collection in hand: */
-    uint64_t address;
-    int64_t highest_index;
-    uint64_t *length_plus_one; /* by index */
-    glc_pool pool;
+    uint64_t start, end; /* of the collection in hand, which is sound */
+    uint64_t next;       /* its object after the one last found */
+
+    unsigned char window[SMALLEST_COLLECTION];
+    uint64_t window_start, window_end;
+};
+
+struct object {
+    uint64_t index; /* 0 is the free space */
+    uint64_t length, size_with_header;
 };
 
 static uint64_t decode(const unsigned char *bytes, size_t size)
@@ -37,67 +42,83 @@ static uint64_t padded(uint64_t size)
     return (size + 7) / 8 * 8;
 }
 
-static glc_code damaged(glc_error *err)
+/* NULL past the end of the file. */
+static const unsigned char *header_at(struct heap *heap, uint64_t address)
 {
-    return GLC_FAIL(err, GLC_IO_FAILED, "the file is damaged where it keeps its strings");
-}
-
-/* The highest index, or -1 unless the objects tile the collection. `found` may be NULL. */
-static int64_t walk(const struct heap *heap, const unsigned char *bytes, uint64_t size,
-                    uint64_t *found)
-{
-    int64_t highest = 0;
-    for (uint64_t at = heap->header_size, taken; at + heap->header_size <= size; at += taken) {
-        const int64_t index = (int64_t)decode(bytes + at, 2); /* 0 is the free space */
-        const uint64_t length = decode(bytes + at + SIZE_AT, heap->length_size);
-        taken = index == 0 ? length : heap->header_size + padded(length);
-        if (length > size || taken < heap->header_size || taken > size - at)
-            return -1;
-        if (found && index > 0)
-            found[index] = length + 1;
-        highest = index > highest ? index : highest;
+    if (address > INT64_MAX)
+        return NULL;
+    if (address < heap->window_start || address + heap->header_size > heap->window_end) {
+        const ssize_t got =
+            pread(heap->file, heap->window, sizeof heap->window, (off_t)(heap->base + address));
+        heap->window_start = address;
+        heap->window_end = address + (got > 0 ? (uint64_t)got : 0);
     }
-    return highest;
+    const bool is_whole = address + heap->header_size <= heap->window_end;
+    return is_whole ? heap->window + (address - heap->window_start) : NULL;
 }
 
-static bool fetch(const struct heap *heap, uint64_t address, void *bytes, uint64_t size)
+static bool has_room(const struct heap *heap, uint64_t address)
 {
-    return pread(heap->file, bytes, size, (off_t)(heap->base + address)) == (ssize_t)size;
+    return address + heap->header_size <= heap->end;
 }
 
-static glc_code load_collection(struct heap *heap, uint64_t address, glc_error *err)
+/* False unless it lies within the collection. */
+static bool read_object(struct heap *heap, uint64_t address, struct object *object)
 {
-    unsigned char header[64];
-    if (!fetch(heap, address, header, sizeof header) || memcmp(header, "GCOL\1", 5) != 0)
-        return damaged(err);
+    const unsigned char *header = header_at(heap, address);
+    if (!header)
+        return false;
+    const uint64_t index = decode(header, 2), length = decode(header + SIZE_AT, heap->length_size);
+    const uint64_t size = index == 0 ? length : heap->header_size + padded(length);
+    *object = (struct object){index, length, size};
+    return length <= size && size >= heap->header_size && size <= heap->end - address;
+}
+
+/* False unless its objects tile it, each with an index of its own. */
+static bool enter_collection(struct heap *heap, uint64_t address)
+{
+    const unsigned char *header = header_at(heap, address);
+    if (!header || memcmp(header, "GCOL\1", 5) != 0)
+        return false;
     const uint64_t size = decode(header + SIZE_AT, heap->length_size);
-    if (size < SMALLEST_COLLECTION || size > heap->end)
-        return damaged(err);
-    glc_pool_release(&heap->pool);
-    unsigned char *bytes = GLC_NEW(&heap->pool, unsigned char, (int64_t)size);
-    GLC_PASS(glc_pool_status(&heap->pool, err));
-    heap->highest_index = fetch(heap, address, bytes, size) ? walk(heap, bytes, size, NULL) : -1;
-    if (heap->highest_index < 0)
-        return damaged(err);
-    heap->length_plus_one = GLC_NEW(&heap->pool, uint64_t, heap->highest_index + 1);
-    GLC_PASS(glc_pool_status(&heap->pool, err));
-    walk(heap, bytes, size, heap->length_plus_one);
-    heap->address = address;
-    return GLC_OK;
+    if (size < SMALLEST_COLLECTION || size > INT64_MAX)
+        return false;
+    heap->start = address;
+    heap->end = address + size;
+    heap->next = address + heap->header_size;
+    uint8_t seen[INDICES / 8] = {0};
+    struct object object;
+    for (uint64_t at = heap->next; has_room(heap, at); at += object.size_with_header) {
+        if (!read_object(heap, at, &object) || seen[object.index / 8] >> object.index % 8 & 1)
+            return false;
+        seen[object.index / 8] |= 1 << object.index % 8;
+    }
+    return true;
 }
 
-static glc_code check_reference(struct heap *heap, const unsigned char *reference, glc_error *err)
+/* Strings are mostly read in the order of their objects, so it goes on from the last, and round. */
+static bool holds_object(struct heap *heap, uint64_t index, uint64_t length)
+{
+    const uint64_t first = heap->next;
+    struct object object;
+    do {
+        if (!read_object(heap, heap->next, &object))
+            return false;
+        heap->next += object.size_with_header;
+        if (!has_room(heap, heap->next))
+            heap->next = heap->start + heap->header_size;
+    } while (object.index != index && heap->next != first);
+    return index > 0 && object.index == index && object.length == length;
+}
+
+static bool is_sound(struct heap *heap, const unsigned char *reference)
 {
     const uint64_t length = decode(reference, 4);
     const uint64_t address = decode(reference + 4, heap->address_size);
-    const int64_t index = (int64_t)decode(reference + 4 + heap->address_size, 4);
     if (address == 0) /* never written */
-        return length == 0 ? GLC_OK : damaged(err);
-    if (address != heap->address)
-        GLC_PASS(load_collection(heap, address, err));
-    const bool is_there =
-        index <= heap->highest_index && heap->length_plus_one[index] == length + 1;
-    return is_there ? GLC_OK : damaged(err);
+        return length == 0;
+    return (address == heap->start || enter_collection(heap, address)) &&
+           holds_object(heap, decode(reference + 4 + heap->address_size, 4), length);
 }
 
 static glc_code open_heap(hid_t object, struct heap *heap, glc_error *err)
@@ -106,7 +127,7 @@ static glc_code open_heap(hid_t object, struct heap *heap, glc_error *err)
     GLC_H5_LOCAL creation = H5Fget_create_plist(file);
     void *descriptor;
     if (H5Pget_sizes(creation, &heap->address_size, &heap->length_size) < 0 ||
-        H5Pget_userblock(creation, &heap->base) < 0 || H5Fget_filesize(file, &heap->end) < 0 ||
+        H5Pget_userblock(creation, &heap->base) < 0 ||
         H5Fget_vfd_handle(file, H5P_DEFAULT, &descriptor) < 0)
         return GLC_H5_FAIL(err, "cannot find its strings");
     heap->file = *(int *)descriptor;
@@ -151,28 +172,23 @@ static glc_code read_references(const struct source *from, size_t size, void *re
     return st;
 }
 
-static glc_code check(const struct source *source, glc_error *err)
+/* `references` has WIDEST_REFERENCE bytes for each. */
+static glc_code check(const struct source *source, int64_t count, unsigned char *references,
+                      glc_error *err)
 {
-    const int64_t count = H5Sget_select_npoints(source->in_memory);
-    glc_code st = GLC_OK;
-    glc_pool pool = {0};
     struct heap heap = {0};
     GLC_PASS(open_heap(source->object, &heap, err));
-    unsigned char *references = glc_pool_alloc(&pool, count, heap.reference_size);
-    GLC_TRY(glc_pool_status(&pool, err));
-    GLC_TRY(read_references(source, heap.reference_size, references, err));
+    GLC_PASS(read_references(source, heap.reference_size, references, err));
     for (int64_t k = 0; k < count; k++)
-        GLC_TRY(check_reference(&heap, references + (size_t)k * heap.reference_size, err));
-done:
-    glc_pool_release(&heap.pool);
-    glc_pool_release(&pool);
-    return st;
+        if (!is_sound(&heap, references + (size_t)k * heap.reference_size))
+            return GLC_FAIL(err, GLC_IO_FAILED, "the file is damaged where it keeps its strings");
+    return GLC_OK;
 }
 
 glc_code glc_heap_check_attribute(hid_t attribute, glc_error *err)
 {
-    GLC_H5_LOCAL space = H5Aget_space(attribute);
-    return check(&(struct source){.object = attribute, .in_memory = space}, err);
+    unsigned char reference[WIDEST_REFERENCE];
+    return check(&(struct source){.object = attribute}, 1, reference, err);
 }
 
 glc_code glc_heap_check_dataset(hid_t dataset, hid_t in_memory, hid_t in_file, hid_t transfer,
@@ -181,5 +197,12 @@ glc_code glc_heap_check_dataset(hid_t dataset, hid_t in_memory, hid_t in_file, h
     GLC_H5_LOCAL creation = H5Dget_create_plist(dataset);
     if (H5Pget_layout(creation) == H5D_VIRTUAL) /* its references are into other files */
         return GLC_OK;
-    return check(&(struct source){dataset, in_memory, in_file, transfer}, err);
+    const int64_t count = H5Sget_select_npoints(in_memory);
+    glc_pool pool = {0};
+    unsigned char *references = glc_pool_alloc(&pool, count, WIDEST_REFERENCE);
+    glc_code st = glc_pool_status(&pool, err);
+    if (st == GLC_OK)
+        st = check(&(struct source){dataset, in_memory, in_file, transfer}, count, references, err);
+    glc_pool_release(&pool);
+    return st;
 }

@@ -5,6 +5,7 @@
 
 #include "io/hdf5/library.h"
 
+/* Of one string. */
 glc_code glc_heap_check_attribute(hid_t attribute, glc_error *err);
 
 /* Takes the spaces and the transfer list that H5Dread would. */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/memory.h"
 #include "io/hdf5/attribute.h"
 
 enum { STEP = 4096 }; /* strings read at a time */
@@ -17,6 +18,8 @@ struct strings {
 static glc_code read_strings(const glc_array *array, int64_t first, struct strings *strings,
                              glc_error *err)
 {
+    const double bytes = (double)strings->count * (double)H5Tget_size(strings->type);
+    GLC_PASS(glc_check_memory(bytes, err, "reading '%s'", array->name));
     strings->bytes = glc_pool_alloc(&strings->pool, strings->count, H5Tget_size(strings->type));
     GLC_PASS(glc_pool_status(&strings->pool, err));
     return glc_array_read(array, (glc_slab){first, strings->count, 0, 1}, strings->type,
