@@ -72,6 +72,7 @@ COMMANDS = [
     "solve dense.h5 -o trimmed-results.h5 --keep-x 0,2 --keep-y 1 --store float32",
     "solve groups.h5 -o groups-results.h5",
     "solve dense.h5 --learning full --save-model dense-model.h5",
+    "train dense.h5 --steps 2 --batch-size 2 --width 2 --rounds 1 -o network.h5",
     "generate transport 4x6 --count 200 -o history.h5",
     "generate transport 4x6 --count 8 --first 200 -o transport.h5",
     "solve history.h5 --learning full --save-model transport-model.h5",
@@ -103,7 +104,8 @@ def write_texts() -> None:
     edits = [np.random.default_rng(seed).bytes(8) for seed in range(30)]
     for target in *SEEDS, "batch", "results", "model":
         Path("seeds", target).mkdir(parents=True)
-        for number, seed in enumerate([text.encode() for text in SEEDS.get(target, [])] or edits):
+        texts = [f"{scene}{text}".encode() for text in SEEDS.get(target, []) for scene in range(3)]
+        for number, seed in enumerate(texts or edits):
             Path("seeds", target, str(number)).write_bytes(seed)
     escaped = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in WORDS.split())
     Path("words").write_text("".join(f'"{word}"\n' for word in escaped))
@@ -118,7 +120,7 @@ def main() -> None:
         write_dense(groups.create_group("first"))
         write_sparse(groups.create_group("second"), [[1, 2, 3, 1], [2, 1, 1, 3]])
     for command in COMMANDS:
-        subprocess.run([sys.argv[1], *command.split()], check=True, stdout=subprocess.DEVNULL)
+        subprocess.run([sys.argv[1], *command.split()], check=True, capture_output=True)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@
 
 /* The program */
 
+#define BRIEFLY " --steps 1 --batch-size 1 --width 2 --rounds 1"
 #define ALONE " --threads 1 -o out/r.h5"
 #define SOLVE(inputs, flags)                                              \
     {                                                                     \
@@ -48,6 +49,8 @@ static const struct command commands[] = {
     SOLVE("mixed.h5", " --method splitting --projector sparse"),
     SOLVE("dense.h5", " --method splitting"),
     SOLVE("transport.h5", " --model learned.h5"),
+    {"train dense.h5 --threads 1 -o out/m.h5" BRIEFLY, "out/m.h5", "info out/m.h5"},
+    {"predict dense.h5 --model network.h5 --steps 2" ALONE, "out/r.h5", "info out/r.h5"},
     {"solve transport.h5 --learning full --threads 1 --save-model out/m.h5", "out/m.h5",
      "solve transport.h5 --model out/m.h5"},
 };
@@ -256,6 +259,7 @@ static int write_inputs(void **state)
     must_succeed("convert model.lp --scenarios table.csv -o mixed.h5");
     must_succeed("solve mixed.h5 -o mixed-results.h5");
     must_succeed("generate dense 12/3/5 --count 8 -o dense.h5");
+    must_succeed("train dense.h5 -o network.h5" BRIEFLY);
     must_succeed("generate transport 4x6 --count 24 -o transport.h5");
     must_succeed("solve transport.h5 --learning full --save-model learned.h5");
     return 0;

@@ -91,6 +91,7 @@ JOBS = [
     Job("solve-instances", 100_000, instances, "solve batch.h5 -o results.h5"),
     Job("check-instances", 100_000, results, "check results.h5 batch.h5"),
     Job("csv-instances", 100_000, results, "convert results.h5 -o results.csv"),
+    Job("report-instances", 100_000, results, "report results.h5 -o report.html"),
     Job("solve-families", 500, families, "solve batch.h5 -o results.h5"),
     Job("solve-files", 500, models, "solve *.lp -o results.h5"),
     Job("read-lp-periods", 100_000, model, "convert model.lp -o batch.h5"),
