@@ -144,7 +144,7 @@ static glc_code measure(struct trainer *t, struct phase phase, double *loss, glc
 static glc_code validate(struct trainer *t, struct phase phase, glc_error *err)
 {
     glc_trainee *trainee = t->trainee;
-    double loss;
+    double loss = NAN;
     GLC_PASS(measure(t, phase, &loss, err));
     add_to_history(trainee, loss);
     if (trainee->running[GLC_STEPS_DONE] == (double)phase.first ||
@@ -167,7 +167,7 @@ static glc_roll draw_roll(const glc_curriculum *plan, struct phase phase, int64_
     int64_t total = 0;
     for (int k = 0; k < plan->count; k++)
         total += glc_divide(&plan->courses[k], phase.is_supervised).trained;
-    int64_t first = (int64_t)glc_random_uniform(&random, 0, (double)total) % total;
+    int64_t first = (int64_t)fmod(glc_random_uniform(&random, 0, (double)total), (double)total);
     for (*course = plan->courses;; ++*course) {
         const glc_division division = glc_divide(*course, phase.is_supervised);
         const int64_t length = division.trained, size = plan->training.batch_size;

@@ -26,7 +26,7 @@ static void draw_problem(struct problem *p, int shift)
     glc_random random = glc_random_start(3, 0);
     for (int j = 0; j < COLS; j++) {
         p->col_lower[(j + shift) % COLS] = j == 0 ? -INFINITY : -0.1 * j;
-        p->col_upper[(j + shift) % COLS] = j <= 1 ? INFINITY : 2 + j;
+        p->col_upper[(j + shift) % COLS] = j <= 1 ? INFINITY : 2.0 + j;
         for (int i = 0; i < ROWS; i++)
             p->a[(i + shift) % ROWS][(j + shift) % COLS] = glc_random_normal(&random) * (1 + i);
     }
@@ -278,7 +278,7 @@ static void zero_weights_give_plain_admm(void **state)
     b->design = (glc_design){GLC_PROJECTED, .width = 3, .rounds = 6};
     run_network(b, new_values(&b->pool, glc_count_weights(b->design)));
     for (int32_t lane = 0; lane < stage->lanes; lane++) {
-        double x[2][MOST_VARIABLES], g[2][MOST_VARIABLES] = {0};
+        double x[2][MOST_VARIABLES] = {0}, g[2][MOST_VARIABLES] = {0};
         const glc_instance lp = instance_in(b, lane);
         glc_standard_enter(&b->course.standard, &lp, stage->record);
         plain_admm(w, stage->record, stage->x_unit[lane] / stage->c_unit[lane],
