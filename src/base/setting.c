@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/c_locale.h"
+
 static bool same_name(const char *declared, const char *given)
 {
     while (*declared && *declared == (*given == '_' ? '-' : *given)) {
@@ -60,6 +62,7 @@ static glc_code parse_choice(const char *name, const char *form, const char *tex
 static glc_code parse_number(const glc_setting *setting, const char *text, void *field,
                              glc_error *err)
 {
+    GLC_IN_C_LOCALE;
     bool whole = setting->type == GLC_SETTING_INTEGER;
     char *end;
     errno = 0;

@@ -1,6 +1,7 @@
 /* glc_problems_read and glc_problem_write. */
 #include <string.h>
 
+#include "base/c_locale.h"
 #include "io/hdf5/batch_writer.h"
 #include "io/replacement.h"
 #include "solve/arrays.h"
@@ -91,6 +92,7 @@ static glc_code read_problem(glc_pool *pool, const glc_input *input, glc_problem
 
 glc_code glc_problems_read(const char *path, glc_problems **problems, glc_error *err)
 {
+    GLC_IN_C_LOCALE;
     glc_code st = GLC_OK;
     glc_inputs inputs = {0};
     glc_pool pool = {0};

@@ -1,5 +1,6 @@
 """Batch files and models, against h5py, HiGHS and the program."""
 
+import locale
 import os
 import subprocess
 from pathlib import Path
@@ -88,3 +89,25 @@ def test_failures_name_the_cause_and_lose_nothing(tmp_path):
     with pytest.raises(ValueError, match=r"must end in \.h5"):
         glcnet.write(tmp_path / "model.mps", glcnet.Batch(A))
     assert [file.read_text() for file in tmp_path.iterdir()] == ["older"]
+
+
+@pytest.fixture
+def decimal_comma(tmp_path, monkeypatch):
+    """Sets a locale that has one, as a desktop program does for a German user."""
+    (tmp_path / "map").write_text("CHARMAP\n<U002C> \\x2c\nEND CHARMAP\n")
+    rules = 'LC_NUMERIC\ndecimal_point ","\nthousands_sep ""\ngrouping -1\nEND LC_NUMERIC\n'
+    command = ["localedef", "--force", "--charmap", tmp_path / "map", tmp_path / "comma"]
+    subprocess.run(command, input=rules.encode(), capture_output=True, check=False)
+    monkeypatch.setenv("LOCPATH", str(tmp_path))
+    before = locale.setlocale(locale.LC_NUMERIC)
+    locale.setlocale(locale.LC_NUMERIC, "comma")
+    yield
+    locale.setlocale(locale.LC_NUMERIC, before)
+
+
+@pytest.mark.usefixtures("decimal_comma")
+def test_numbers_do_not_follow_the_callers_locale(tmp_path):
+    (tmp_path / "model.lp").write_text("Maximize\n 2.5e-1 x\nSubject To\n x <= 1.5e1\nEnd\n")
+    results = glcnet.read(tmp_path / "model.lp").solve(tolerance=0.0001, time_limit=60.5)
+    assert results.objective == pytest.approx([3.75], rel=1e-3)
+    assert locale.localeconv()["decimal_point"] == ","
