@@ -78,3 +78,19 @@ def test_the_manual_lists_the_options_of_help(glcnet, command):
     in_manual = " ".join(f"{flag} {meaning}" for flag, meaning in rows).replace("\\|", "|")
     in_help = glcnet(command, "--help").stdout.split("Options:")[1].split("-h, --help")[0]
     assert in_manual.replace("`", "").split() == in_help.split()
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "solve batch.h5 -o results.csv",
+        "solve batch.h5 --save-model model.lp",
+        "generate dense 4/1/1 --count 1 -o model.MPS",
+        "generate dense 4/1/1 --count 1 -o batch.h5.gz",
+    ],
+)
+def test_hdf5_is_not_written_under_another_formats_name(glcnet, write_batch, command):
+    write_batch(A=[[1.0]], c=[1.0])
+    name = command.split()[-1]
+    assert f"{name}: this output is an HDF5 file" in glcnet.refusal(*command.split())
+    assert not (glcnet.folder / name).exists()

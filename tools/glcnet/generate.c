@@ -189,7 +189,7 @@ static glc_code read_request(const generator *g, const glc_settings *settings, i
     if (r->count == 0 || !r->output)
         return GLC_FAIL(err, GLC_BAD_INPUT, "%s needs %s", use.command,
                         r->output ? "--count N" : "-o batch.h5");
-    return GLC_OK;
+    return check_hdf5_name(r->output, err);
 }
 
 static glc_code generate(const generator *g, int argc, char **argv, glc_error *err)

@@ -3,6 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "io/inputs.h"
+
 static const int stop_signals[] = {SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU, 0};
 
 /* Static, for the signal handlers. */
@@ -50,6 +52,17 @@ void hold_stop_signals(bool holds)
     for (const int *number = stop_signals; *number; number++)
         sigaddset(&set, *number);
     pthread_sigmask(holds ? SIG_BLOCK : SIG_UNBLOCK, &set, NULL);
+}
+
+glc_code check_hdf5_name(const char *path, glc_error *err)
+{
+    const glc_file_name name = glc_file_name_of(path ? path : "");
+    if (!name.gzipped && (name.type == GLC_FILE_HDF5 || name.type == GLC_FILE_OTHER))
+        return GLC_OK;
+    return GLC_FAIL(err, GLC_BAD_INPUT,
+                    "%s: this output is an HDF5 file, so end its name in .h5; 'glcnet convert' "
+                    "makes tables and models from results and batches",
+                    path);
 }
 
 glc_replacement *output_in_store(const char *path)

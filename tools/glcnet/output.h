@@ -11,6 +11,10 @@ extern glc_stop stop_asked;
 /* While they are held, signals that may ask for a stop wait, until it is known what they do. */
 void hold_stop_signals(bool holds);
 
+/* For an output in HDF5. Fails if its name promises a table, a model or gzip. `path` may be NULL.
+ */
+glc_code check_hdf5_name(const char *path, glc_error *err);
+
 /* Makes the main output one that a store writes, and those signals ask for a stop. */
 glc_replacement *output_in_store(const char *path);
 

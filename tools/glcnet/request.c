@@ -2,6 +2,7 @@
 
 #include "io/inputs.h"
 #include "json.h"
+#include "output.h"
 
 #define FIELD(name) offsetof(request, name)
 
@@ -84,5 +85,7 @@ glc_code read_request(request *r, int argc, char **argv, operands *paths, glc_er
     GLC_PASS(parse_arguments(use, all, argc, argv, paths, err));
     if (r->predicts && !r->model)
         return GLC_FAIL(err, GLC_BAD_INPUT, "predict needs --model, a model file from train");
+    GLC_PASS(check_hdf5_name(r->output, err));
+    GLC_PASS(check_hdf5_name(r->save_model, err));
     return settle_learning(r, chose_learning, err);
 }
