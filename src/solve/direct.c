@@ -51,18 +51,23 @@ static glc_effort work_on(const glc_direct *direct, glc_feed *feed, glc_bench *b
     return effort;
 }
 
+/* A handful of tiny instances are done before a second thread has woken. */
+static int threads_for(const glc_team *team, int64_t count)
+{
+    const glc_sparse *a = team->forms->a;
+    if (count * (glc_nonzeros(a) + a->rows + a->cols) < 1000)
+        return 1;
+    return (int)(count < team->options->threads ? count : team->options->threads);
+}
+
 glc_effort glc_direct_run(const glc_direct *direct, glc_feed *feed)
 {
     const glc_team *team = direct->team;
     const int64_t count = feed->end - feed->taken, threads = team->options->threads;
     if (count == 1 || (!direct->guide && 4 * count <= threads))
         return work_on(direct, feed, team->shared);
-    /* A handful of tiny instances are done before a second thread has woken. */
-    const glc_sparse *a = team->forms->a;
-    const bool is_slight = count * (glc_nonzeros(a) + a->rows + a->cols) < 1000;
-    const int size = (int)(is_slight ? 1 : count < threads ? count : threads);
     int64_t work = 0, fitted = 0;
-#pragma omp parallel num_threads(size) reduction(+ : work, fitted)
+#pragma omp parallel num_threads(threads_for(team, count)) reduction(+ : work, fitted)
     {
         const glc_effort effort = work_on(direct, feed, &team->benches[omp_get_thread_num()]);
         work += effort.work;
