@@ -31,7 +31,7 @@ static bool stage_instance(glc_pupil *pupil, const glc_exercise *exercise, int64
 {
     const glc_family *family = exercise->course->family;
     const glc_instance lp = glc_block_instance(family, &exercise->blocks[k], 0);
-    if (!glc_instance_is_valid(&family->a, &lp) || glc_bounds_cross(&family->a, &lp) ||
+    if (!glc_instance_is_sound(&family->a, &lp) ||
         (exercise->is_supervised && !has_whole_label(&family->a, &lp)))
         return false;
     glc_reduce(&pupil->reduced, &lp);

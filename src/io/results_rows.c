@@ -6,16 +6,11 @@
 
 enum { STEP = 4096 }; /* rows read at a time */
 
-static glc_kept kept_of(const glc_results_layout *layout, glc_field field)
-{
-    return field == GLC_FIELD_X ? layout->trimming.x : layout->trimming.y;
-}
-
 int64_t glc_row_bytes(const glc_results_layout *layout, glc_field field)
 {
     if (field < GLC_FIELD_X)
         return field == GLC_FIELD_STATUS ? 1 : 8;
-    const glc_kept kept = kept_of(layout, field);
+    const glc_kept kept = glc_kept_of(&layout->trimming, field);
     return kept.entries.count * (int64_t)(kept.rounded ? sizeof(float) : sizeof(double));
 }
 

@@ -85,6 +85,7 @@ def test_the_manual_lists_the_options_of_help(glcnet, command):
     [
         "solve batch.h5 -o results.csv",
         "solve batch.h5 --save-model model.lp",
+        "train batch.h5 -o model.lp",
         "generate dense 4/1/1 --count 1 -o model.MPS",
         "generate dense 4/1/1 --count 1 -o batch.h5.gz",
     ],

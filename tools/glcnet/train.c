@@ -78,6 +78,7 @@ static glc_code read_request(command *c, const glc_ranks *ranks, int argc, char 
     GLC_PASS(parse_arguments(&train_usage, all, argc, argv, paths, err));
     if (!r->output)
         return GLC_FAIL(err, GLC_BAD_INPUT, "train needs -o, the model file to write");
+    GLC_PASS(check_hdf5_name(r->output, err));
     c->record = (glc_provenance){train_usage.command, recorded};
     c->options = r->options;
     c->options.threads = r->options.threads ? r->options.threads : ranks->threads;

@@ -69,6 +69,11 @@ typedef struct glc_trimming {
     glc_kept x, y;
 } glc_trimming;
 
+static inline glc_kept glc_kept_of(const glc_trimming *trimming, glc_field field)
+{
+    return field == GLC_FIELD_X ? trimming->x : trimming->y;
+}
+
 /* For reports: the rows that are equalities and, where y is trimmed, how often each row binds. */
 #define GLC_EQUALITIES_NAME "equality_rows"
 #define GLC_BINDING_NAME "binding_count"

@@ -19,11 +19,6 @@ typedef struct glc_table_plan {
     glc_list cells;
 } plan;
 
-static glc_kept kept_of(const glc_stored *stored, glc_field field)
-{
-    return field == GLC_FIELD_X ? stored->trimming.x : stored->trimming.y;
-}
-
 /* "x:NAME", or "x:7" without names. A name that the family has used already gets "#7" added. */
 static glc_code add_cell(glc_results_table *t, plan *p, glc_names *used, cell c, int32_t index,
                          char *const *names, glc_error *err)
@@ -45,7 +40,7 @@ static glc_code plan_vector(glc_results_table *t, const glc_stored *stored, glc_
                             plan *p, glc_error *err)
 {
     const char *which = t->keep[field - GLC_FIELD_X];
-    const glc_selection kept = kept_of(stored, field).entries;
+    const glc_selection kept = glc_kept_of(&stored->trimming, field).entries;
     glc_labels names;
     glc_selection wanted = kept;
     glc_names used = {0};
@@ -161,7 +156,7 @@ static void print_row(const glc_results_table *t, const glc_stored *stored, char
         print_value(out, block->field[f][i], false);
     for (int32_t k = 0; k < t->titles.count; k++) {
         const cell *c = under[k];
-        const glc_kept kept = kept_of(stored, c ? c->field : GLC_FIELD_X);
+        const glc_kept kept = glc_kept_of(&stored->trimming, c ? c->field : GLC_FIELD_X);
         print_value(out, c ? block->field[c->field][i * kept.entries.count + c->entry] : NAN,
                     kept.rounded);
     }
