@@ -224,7 +224,7 @@ glc_code glc_shape_widen(glc_shape *shape, glc_family *family, glc_peers *peers,
                         .end = glc_part_start(family->count, peers->rank + 1, peers->size),
                         .err = err};
     const glc_code st = add_part(&scan, options->threads);
-    *grew |= scan.opened || was_empty;
+    *grew = scan.opened || was_empty;
     for (glc_part part = 0; part < GLC_OFFSET; part++) {
         *grew |= scan.changed[part];
         if (scan.changed[part] && !was_empty)

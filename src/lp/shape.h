@@ -27,9 +27,9 @@ static inline bool glc_is_bounded(double lower, double upper)
 glc_code glc_shape_init(glc_pool *pool, int32_t rows, int32_t cols, glc_shape *shape,
                         glc_error *err);
 
-/* Adds the family's instances, but for those that are invalid or whose bounds cross. Sets `grew` if
- * what was made from the shape before no longer holds. It is collective: all begin with one shape,
- * and each reads a part of the family. */
+/* Adds the family's instances, but for those that are invalid or whose bounds cross. `grew` tells
+ * whether what was made from the shape before no longer holds. It is collective: all begin with one
+ * shape, and each reads a part of the family. */
 glc_code glc_shape_widen(glc_shape *shape, glc_family *family, glc_peers *peers,
                          const glc_options *options, bool *grew, glc_error *err);
 
