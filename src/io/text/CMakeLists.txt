@@ -1,3 +1,4 @@
+find_package(Iconv REQUIRED) # part of glibc, but a library of its own under conda
 find_package(ZLIB REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
@@ -7,4 +8,4 @@ target_sources(glc_io PRIVATE csv_reader.c draft.c grid.c halves.c lines.c list.
                numerals.c printer.c results_table.c scenario_header.c scenario_table.c
                sheet.c span.c table.c)
 target_include_directories(glc_io SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
-target_link_libraries(glc_io PRIVATE ZLIB::ZLIB ${CSV_LIBRARY})
+target_link_libraries(glc_io PRIVATE Iconv::Iconv ZLIB::ZLIB ${CSV_LIBRARY})
