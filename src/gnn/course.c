@@ -8,7 +8,7 @@ static glc_code factor(glc_course *course, const glc_options *options, glc_peers
     glc_pool *pool = &course->pool;
     const glc_sparse *a = &course->family->a, *reduced = &course->presolved.a;
     glc_metric metric;
-    bool grew;
+    bool grew = false;
     GLC_PASS(glc_shape_init(pool, a->rows, a->cols, &course->shape, err));
     GLC_PASS(glc_shape_widen(&course->shape, course->family, peers, options, &grew, err));
     GLC_PASS(glc_presolve(pool, a, &course->shape, options->presolve, &course->presolved, err));
