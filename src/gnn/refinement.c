@@ -17,7 +17,7 @@ static struct point run_stretch(glc_tape *tape, const glc_lp_group *lp, struct p
     const glc_planes anchor = glc_channel(tape, now, 0);
     const glc_mark mark = tape->taken;
     glc_planes reflection = glc_apply(tape, lp->w, GLC_REFLECT, glc_channel(tape, now, 1));
-    for (int64_t age = 0; age < steps - 1; age++) {
+    for (int64_t age = 0; age < steps - 1 && !glc_tape_has_failed(tape); age++) {
         now = glc_map(tape, GLC_REFINE_FORMULA, GLC_CONSTANTS(1 / (double)(age + 2)),
                       GLC_BUNDLE(data, reflection, lp->origin, anchor, sigma))
                   .planes;

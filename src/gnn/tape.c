@@ -36,12 +36,14 @@ void glc_tape_close(glc_tape *tape)
 
 bool glc_tape_has_failed(const glc_tape *tape)
 {
-    return tape->pool.refused_bytes != 0 || tape->notes.refused_bytes != 0;
+    return tape->pool.refused_bytes != 0 || tape->notes.refused_bytes != 0 ||
+           (tape->stop && *tape->stop);
 }
 
 glc_code glc_tape_wait(glc_tape *tape, glc_error *err)
 {
     GLC_PASS(tape->device->calls->wait(tape->device, err));
+    GLC_PASS(glc_heed(tape->stop, err));
     GLC_PASS(glc_pool_status(&tape->pool, err));
     return glc_pool_status(&tape->notes, err);
 }

@@ -18,8 +18,9 @@ typedef struct glc_planes {
 typedef struct glc_tape {
     glc_device *device;
     bool is_recording;
-    glc_pool pool;  /* its own */
-    glc_pool notes; /* lasts for one pass */
+    const glc_stop *stop; /* NULL, or a flag that fails the pass while it is set */
+    glc_pool pool;        /* its own */
+    glc_pool notes;       /* lasts for one pass */
     struct glc_block_of_reals *taken, *spare[256];
     struct glc_entry *last;
 } glc_tape;

@@ -25,8 +25,11 @@ static bool passes(glc_scout *scout, const glc_net *net, const glc_options *opti
                    const glc_group_stage *stage, int count, double *losses)
 {
     const glc_equations *equations = stage->graph->equations;
-    const double steps = ceil(1.5 * glc_net_work(net->design, equations, options) /
-                              glc_plain_step_work(equations, options));
+    /* The solver's own steps get about half as far as these, which start nearer, restart sooner and
+     * need not fill a period. */
+    const double work = glc_net_work(net->design, equations, options);
+    const double steps = fmax(ceil(0.6 * work / glc_plain_step_work(equations, options)),
+                              (double)glc_count_projections(net->design) + 1);
     glc_tape *tape = &scout->tape;
     glc_tape_begin(tape, false);
     const glc_lp_group group = glc_stage_upload(stage, tape);

@@ -8,6 +8,7 @@ static glc_code enlist(glc_patrol *patrol, glc_scout *scout, const glc_net *net,
     on_its_device.device =
         projector->backend == &glc_cpu_backend ? GLC_DEVICE_CPU : GLC_DEVICE_CUDA;
     GLC_PASS(glc_tape_open(&scout->tape, &on_its_device, lanes, err));
+    scout->tape.stop = options->stop;
     GLC_PASS(glc_weights_place(&scout->tape, net->weights, net->count, 0, &scout->weights, err));
     if (!patrol->graph.w)
         GLC_PASS(glc_graph_open(&patrol->graph, &scout->tape, standard, projector, err));

@@ -1,5 +1,7 @@
 """glcnet predict, and solve with a network."""
 
+import subprocess
+
 import h5py
 import numpy as np
 import pytest
@@ -161,3 +163,10 @@ def test_a_damaged_network_is_refused(glcnet, tmp_path):
             if value is not None:
                 owner[name] = value
         assert cause in glcnet.refusal("predict", "batch.h5", "--model", "model.h5"), name
+
+
+def test_a_signal_stops_a_long_refinement(glcnet):
+    words = "predict batch.h5 --model model.h5 --steps 1000000000 -o guesses.h5".split()
+    signaller = ["timeout", "--preserve-status", "--kill-after=30", "0.7", glcnet.path]
+    assert subprocess.run([*signaller, *words], cwd=glcnet.folder, check=False).returncode == 75
+    assert not (glcnet.folder / "guesses.h5").exists()
