@@ -3,6 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Otherwise the sanitizer would miss an overrun into the room that aligning leaves. */
+#ifdef GLC_SANITIZE
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#endif
+
 enum { ALIGNMENT = 64 };
 
 struct glc_allocation {
@@ -21,8 +28,11 @@ void *glc_pool_alloc(glc_pool *pool, int64_t count, size_t size)
     }
     allocation->older = pool->newest;
     pool->newest = allocation;
-    char *data = (char *)(allocation + 1);
-    return data + (-(uintptr_t)data % ALIGNMENT);
+    char *room = (char *)(allocation + 1);
+    const size_t before = -(uintptr_t)room % ALIGNMENT;
+    ASAN_POISON_MEMORY_REGION(room, before);
+    ASAN_POISON_MEMORY_REGION(room + before + (size_t)count * size, ALIGNMENT - before);
+    return room + before;
 }
 
 char *glc_pool_copy_text(glc_pool *pool, const char *text)
