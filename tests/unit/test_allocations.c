@@ -56,15 +56,17 @@ static const struct command commands[] = {
 };
 
 static char said[1 << 14];
+static FILE *listener; /* never closed, since a library that is loaded meanwhile may keep it */
 
 /* Keeps what it prints in `said`. */
 static int run_quietly(const char *words)
 {
     FILE *const out = stdout, *const errors = stderr;
     memset(said, 0, sizeof said);
-    stdout = stderr = fmemopen(said, sizeof said - 1, "w");
+    rewind(listener);
+    stdout = stderr = listener;
     const int status = run_glcnet(words);
-    fclose(stdout);
+    fflush(listener);
     stdout = out;
     stderr = errors;
     return status;
@@ -250,7 +252,8 @@ static int write_inputs(void **state)
     static const char model[] = "Minimize\n x + 2 y + z + w\nSubject To\n r: x + y >= 1\n"
                                 " s: x + 2 y <= 3\n t: x - y + 3 w = 2\n u: z + w >= 0\nEnd\n";
     static const char table[] = "name,rhs:s,cost:z\noptimal,3,\ninfeasible,0.5,\nunbounded,,-1\n";
-    if (!mkdtemp(folder) || chdir(folder) != 0)
+    listener = fmemopen(said, sizeof said - 1, "w");
+    if (!listener || !mkdtemp(folder) || chdir(folder) != 0)
         return -1;
     write_file("model.lp", model, strlen(model));
     write_file("table.csv", table, strlen(table));

@@ -19,7 +19,7 @@ void *__real_realloc(void *old, size_t size), *__wrap_realloc(void *old, size_t 
 void __real_free(void *block), __wrap_free(void *block);
 
 /* A place is so many calls, from the wrapper up. */
-enum { PLACE_DEPTH = 7, PLACES = 1 << 20, MOST_CHOSEN = 1 << 16, MOST_LIVE = 1 << 14 };
+enum { PLACE_DEPTH = 6, PLACES = 1 << 20, MOST_CHOSEN = 1 << 16, MOST_LIVE = 1 << 14 };
 
 static struct {
     bool is_armed, is_surveying, wants_all;
