@@ -1,5 +1,5 @@
 /* The one checker. No status is given without it. It works in double precision on the user's own
- * data, and docs/proofs.md states its tests. */
+ * data, and docs/files.md states its tests. */
 #ifndef GLC_LP_CHECKER_H
 #define GLC_LP_CHECKER_H
 

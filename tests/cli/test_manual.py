@@ -30,7 +30,7 @@ def lay_out_inputs(glcnet):
     shutil.copytree(ROOT / "examples", folder / "examples")
     (folder / "models").mkdir()
     model = "examples/production.mps"
-    for copy in "model.mps.gz", "models/plan.mps", "models/plan.mps.gz":
+    for copy in "models/plan.mps", "models/plan.mps.gz":
         glcnet("convert", model, "-o", copy)
     glcnet("generate", "perturb", model, "--count", 20, "-o", "batch.h5")
     glcnet("solve", "batch.h5", "-o", "results.h5")

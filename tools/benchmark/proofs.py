@@ -1,4 +1,4 @@
-"""The proofs of docs/proofs.md in NumPy, written from their statement and not from the C checker.
+"""The proofs of docs/files.md in NumPy, written from their statement and not from the C checker.
 
 Each function takes one instance or, along a leading axis, several. Names follow the formulas.
 """

@@ -2,7 +2,7 @@
  * basis. The core is solved as a dense tableau, and grows until nothing outside it is violated.
  *
  * The variables are the n columns and then the m rows' activities, so their matrix is W = [A, -I].
- * docs/cores.md describes the method. */
+ * docs/architecture.md describes the method. */
 #ifndef GLC_FINISH_CORE_CORE_H
 #define GLC_FINISH_CORE_CORE_H
 

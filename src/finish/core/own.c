@@ -6,7 +6,7 @@
 
 #include "finish/core/dense_basis.h"
 
-/* The size of the first core. docs/cores.md gives the reasons. */
+/* The size of the first core. docs/architecture.md gives the reasons. */
 static const double least_doubtful = 12, doubtful_share = 0.55;
 
 struct glc_own_family {

@@ -2,7 +2,7 @@
  *
  * Instances are minimisations whose infinite bounds are infinities and whose bounds do not cross.
  * Everything here is in the caller's units. The variables are the n columns and then the m rows'
- * activities, so that their matrix is [A, -I]. docs/simplex.md describes the method. */
+ * activities, so that their matrix is [A, -I]. docs/architecture.md describes the method. */
 #ifndef GLC_FINISH_SIMPLEX_H
 #define GLC_FINISH_SIMPLEX_H
 
