@@ -56,6 +56,6 @@ glc_guess glc_net_run(glc_tape *tape, glc_design design, const glc_weights *weig
 
 /* The guess after so many steps of the splitting, which may be 0. The first few dozen can make a
  * good guess worse. */
-glc_guess glc_refine(glc_tape *tape, const glc_lp_group *group, glc_guess guess, int64_t steps);
+glc_guess glc_refine(glc_tape *tape, const glc_lp_group *lp, glc_guess guess, int64_t steps);
 
 #endif

@@ -40,7 +40,8 @@ static int64_t choose_rounds(double log_error)
     return (int64_t)(wanted > fewest + 1 ? fmin(round(wanted), most) : fewest);
 }
 
-/* As many as take one core about two minutes. Going forwards and back costs three passes. */
+/* Two minutes of counted work on one core, which is up to five where the tape outgrows the cache.
+ * Going forwards and back costs three passes. */
 static int64_t choose_steps(const glc_training *training, const glc_equations *equations)
 {
     const double budget = 120e9, fewest = 200, most = 3000, round_number = 100;

@@ -10,7 +10,7 @@ const glc_setting glc_training_table[] = {
     {"rounds", GLC_SETTING_INTEGER, FIELD(design.rounds), "K", NULL, 1, GLC_MOST_ROUNDS,
      "Rounds of messages; if projected, 12 to 32 by the family's hardness, and otherwise 2"},
     {"steps", GLC_SETTING_INTEGER, FIELD(steps), "N", NULL, 0, 1e12,
-     "Steps of the optimiser; 200 to 3000, as take one core about two minutes"},
+     "Steps of the optimiser; 200 to 3000, as take one core a few minutes"},
     {"batch-size", GLC_SETTING_INTEGER, FIELD(batch_size), "GLOBAL", "32", 1, 1 << 20,
      "Instances in a step, over all ranks and threads"},
     {"learning-rate", GLC_SETTING_REAL, FIELD(learning_rate), "R", "0.01", 0, 1e30,

@@ -166,7 +166,7 @@ def test_a_damaged_network_is_refused(glcnet, tmp_path):
 
 
 def test_a_signal_stops_a_long_refinement(glcnet):
-    words = "predict batch.h5 --model model.h5 --steps 1000000000 -o guesses.h5".split()
+    words = ["predict", "batch.h5", "--model", "model.h5", "--steps", "1000000000", "-oguesses.h5"]
     signaller = ["timeout", "--preserve-status", "--kill-after=30", "0.7", glcnet.path]
     assert subprocess.run([*signaller, *words], cwd=glcnet.folder, check=False).returncode == 75
     assert not (glcnet.folder / "guesses.h5").exists()

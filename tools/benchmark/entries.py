@@ -97,9 +97,14 @@ def time_calls(folder: Path) -> dict[str, float]:
     first = batches[0]
     data = (first.c, first.row_lower, first.row_upper, first.col_lower, first.col_upper)
     solver = glcnet.Solver(first.A, model=folder / "network.h5", threads=1)
+
+    def write_all() -> None:
+        for batch in batches:
+            glcnet.write(folder / "written.h5", batch)
+
     calls: dict[str, Callable[[], object]] = {
         "read": lambda: [glcnet.read(path) for path in paths],
-        "write": lambda: [glcnet.write(folder / "written.h5", batch) for batch in batches],
+        "write": write_all,
         "solve": lambda: [batch.solve(threads=1) for batch in batches],
         "Solver(model=)": lambda: glcnet.Solver(first.A, model=folder / "network.h5", threads=1),
         "Solver.solve": lambda: solver.solve(*data),

@@ -46,7 +46,8 @@ static void draw_if_due(progress *p)
     const int64_t done = p->done;
     const double rate = (double)(done - p->resumed) / elapsed;
     char pace[96];
-    if (rate > 0)
+    /* At first the rate is mostly that of setting up. */
+    if (rate > 0 && (elapsed > 10 || (double)(done - p->resumed) > 0.01 * (double)p->total))
         snprintf(pace, sizeof pace, ", %.*f per second, %s left", rate < 10 ? 2 : 0, rate,
                  spell((double)(p->total - done) / rate).text);
     else

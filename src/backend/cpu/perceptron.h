@@ -23,7 +23,7 @@ struct planes {
 /* Entry (i, j) is at value[i * row_step + j * col_step]. */
 struct weights {
     const real *value;
-    int32_t row_step, col_step;
+    int64_t row_step, col_step;
     bool has_bias;
 };
 
@@ -175,7 +175,7 @@ static void perceptron_back(const glc_perceptron_args *p, void *scratch)
     const int32_t firsts = p->hidden * (p->inputs + 1), seconds = p->outputs * (p->hidden + 1);
     struct planes in, hidden, out_gradient, in_gradient;
     point_at(&hidden, p->hidden, scratch, STRETCH);
-    vector *ones = (vector *)scratch + p->hidden * STRETCH, *totals = ones + STRETCH;
+    vector *ones = (vector *)scratch + (int64_t)p->hidden * STRETCH, *totals = ones + STRETCH;
     in.of[p->inputs] = hidden.of[p->hidden] = ones;
     for (int at = 0; at < STRETCH; at++)
         ones[at] = (vector){0} + 1;

@@ -23,7 +23,7 @@ glc_code glc_host_pack_matrix(glc_device *device, const glc_sparse *a, glc_opera
 glc_code glc_host_pack_projection(glc_device *device, const glc_projector *projector,
                                   glc_operator **made, glc_error *err);
 void glc_host_release(glc_operator *op);
-void glc_host_apply(glc_device *device, const glc_operator *op, glc_action action, int32_t planes,
+void glc_host_apply(glc_device *device, const glc_operator *head, glc_action action, int32_t planes,
                     const void *in, void *out);
 
 #endif
