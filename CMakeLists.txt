@@ -5,6 +5,7 @@ option(GLC_PROGRAM "Build the program, and not only the library" ${PROJECT_IS_TO
 option(GLC_TESTS "Build the tests, if cmocka is found" ${PROJECT_IS_TOP_LEVEL})
 option(GLC_CUDA "Build the CUDA plug-in, if nvcc is found" ON)
 option(GLC_MPI "Build the MPI plug-in, if MPI is found" ON)
+option(GLC_STATIC_HDF5 "Link the program with HDF5's archive, if there is one" ON)
 option(GLC_WERROR "Treat warnings as errors" OFF)
 option(GLC_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 set(GLC_DATA_DIR "" CACHE PATH "Public test data; tests that need it are skipped without it")

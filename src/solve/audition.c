@@ -35,7 +35,7 @@ static bool passes(glc_scout *scout, const glc_net *net, const glc_options *opti
     const glc_lp_group group = glc_stage_upload(stage, tape);
     const glc_guess guess = glc_net_run(tape, net->design, &scout->weights, &group);
     const double error = typical_error(tape, &group, guess, count, losses);
-    if (!(error <= 12 * options->tolerance))
+    if (!(error <= 2 * options->tolerance))
         return false;
     const glc_guess centre = {glc_channel(tape, group.variables, GLC_CENTRE),
                               glc_zeros(tape, 1, equations->w.rows)};

@@ -9,7 +9,7 @@
 bool glc_is_worth_an_audition(const glc_options *options, const glc_family *family);
 
 /* Runs the patrol's network on a sample, and beside it plain steps that get as far as the solver
- * would for the same work. The network passes if it gets further, and to within 12 times the
+ * would for the same work. The network passes if it gets further, and to within twice the
  * tolerance. */
 glc_code glc_audition(glc_patrol *patrol, const glc_net *net, const glc_team *team,
                       glc_family *family, glc_error *err);

@@ -9,4 +9,11 @@ target_include_directories(glcnet_program SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR})
 target_compile_definitions(glcnet_program PRIVATE
   GLC_BUILD="$<CONFIG>, ${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
 target_link_libraries(glcnet_program PRIVATE glc_dist ${JANSSON_LIBRARY})
+
+# Debian's shared HDF5 loads libcurl and thirty more libraries, which doubles the time of a small run.
+get_target_property(archive glc_io HDF5_ARCHIVE)
+if(GLC_STATIC_HDF5 AND EXISTS ${archive})
+  target_link_libraries(glcnet_program PRIVATE glc_io ${archive})
+  target_link_options(glcnet_program PRIVATE LINKER:--as-needed)
+endif()
 add_subdirectory(report)

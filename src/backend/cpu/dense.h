@@ -32,29 +32,42 @@ struct dense_form {
     real sign;
 };
 
-struct by_rows {
+/* Entry (i, j) is at values[i * row_step + j * col_step]. */
+struct strided {
     int32_t rows, cols;
+    int64_t row_step, col_step;
     const double *values;
-    enum { FULL, LOWER_TRIANGLE } nonzeros;
 };
 
-/* Packs factor * M, or its transpose. */
-static glc_code pack_panels(glc_pool *pool, struct by_rows m, bool transposed, double factor,
+static bool is_zero_in_pair(struct strided m, int32_t pair, int32_t j)
+{
+    for (int32_t i = pair; i < pair + PAIR_ROWS && i < m.rows; i++)
+        if (m.values[i * m.row_step + j * m.col_step] != 0)
+            return false;
+    return true;
+}
+
+static struct panel span_of_pair(struct strided m, int32_t pair)
+{
+    struct panel panel = {0, m.cols, NULL};
+    while (panel.from < panel.to && is_zero_in_pair(m, pair, panel.from))
+        panel.from++;
+    while (panel.from < panel.to && is_zero_in_pair(m, pair, panel.to - 1))
+        panel.to--;
+    return panel;
+}
+
+static glc_code pack_panels(glc_pool *pool, struct strided m, double factor,
                             struct panelled *packed, glc_error *err)
 {
-    int32_t rows = transposed ? m.cols : m.rows, cols = transposed ? m.rows : m.cols;
-    int64_t row_step = transposed ? 1 : m.cols, col_step = transposed ? m.cols : 1;
-    const bool is_lower = m.nonzeros != FULL && !transposed;
-    const bool is_upper = m.nonzeros != FULL && transposed;
+    const int32_t rows = m.rows, cols = m.cols;
     int32_t padded = (rows + PAIR_ROWS - 1) / PAIR_ROWS * PAIR_ROWS;
     *packed = (struct panelled){rows, cols, GLC_NEW(pool, struct panel, padded / PANEL_ROWS)};
     GLC_PASS(glc_pool_status(pool, err));
     int64_t size = VECTOR_REALS; /* a narrow tile reads past the last panel */
     for (int32_t top = 0; top < padded; top += PANEL_ROWS) {
         struct panel *panel = &packed->panels[top / PANEL_ROWS];
-        int32_t pair = top / PAIR_ROWS * PAIR_ROWS;
-        panel->from = is_upper ? pair : 0;
-        panel->to = is_lower && pair + PAIR_ROWS < cols ? pair + PAIR_ROWS : cols;
+        *panel = top % PAIR_ROWS ? panel[-1] : span_of_pair(m, top);
         size += (int64_t)(panel->to - panel->from) * PANEL_ROWS;
     }
     real *value = GLC_NEW(pool, real, size);
@@ -64,7 +77,7 @@ static glc_code pack_panels(glc_pool *pool, struct by_rows m, bool transposed, d
         panel->value = value;
         for (int32_t j = panel->from; j < panel->to; j++, value += PANEL_ROWS)
             for (int32_t i = top; i < top + PANEL_ROWS && i < rows; i++)
-                value[i - top] = (real)(factor * m.values[i * row_step + j * col_step]);
+                value[i - top] = (real)(factor * m.values[i * m.row_step + j * m.col_step]);
     }
     return GLC_OK;
 }
@@ -73,9 +86,10 @@ static glc_code pack_dense(glc_pool *pool, const glc_basis *basis, struct dense_
                            glc_error *err)
 {
     form->sign = basis->spans_null_space ? -1 : 1;
-    const struct by_rows transpose = {basis->cols, basis->rows, basis->transpose, LOWER_TRIANGLE};
-    GLC_PASS(pack_panels(pool, transpose, true, 1, &form->reduce, err));
-    return pack_panels(pool, transpose, false, -2 * form->sign, &form->expand, err);
+    const struct strided b = {basis->rows, basis->cols, 1, basis->rows, basis->transpose};
+    const struct strided transpose = {b.cols, b.rows, b.col_step, 1, b.values};
+    GLC_PASS(pack_panels(pool, b, 1, &form->reduce, err));
+    return pack_panels(pool, transpose, -2 * form->sign, &form->expand, err);
 }
 
 /* Where vector q, counted across the groups, starts in an array of `length` variables. */

@@ -25,7 +25,7 @@ static glc_code pack_dense_matrix(glc_pool *pool, const glc_sparse *a, struct pa
     GLC_TRY(glc_pool_status(&scratch, err));
     glc_sparse_expand(a, values);
     GLC_TRY(
-        pack_panels(pool, (struct by_rows){a->rows, a->cols, values, FULL}, false, 1, panels, err));
+        pack_panels(pool, (struct strided){a->rows, a->cols, a->cols, 1, values}, 1, panels, err));
 done:
     glc_pool_release(&scratch);
     return st;
@@ -61,14 +61,16 @@ static void send_lanes(const glc_packed_matrix *a, const vector *in, vector *out
 
 static void send(const glc_packed_matrix *a, int32_t planes, const void *in, void *out)
 {
-    if (a->is_dense) {
-        multiply_panels(&a->panels, planes * GLC_LANES, in, 0, NULL, out);
-        return;
-    }
-    for (int64_t k = 0; k < planes; k++) {
+    /* As many planes at a time as stay in the second cache, while the matrix goes past. */
+    const int64_t cache = 384 << 10, plane = (int64_t)sizeof(real) * GLC_LANES * (a->cols + 1);
+    const int64_t most = a->is_dense ? 2 * (1 + cache / (2 * plane)) : 1;
+    for (int64_t k = 0; k < planes; k += most) {
         const real *from = (const real *)in + k * a->cols * a->lanes;
         real *to = (real *)out + k * a->rows * a->lanes;
-        if (a->lanes == 1)
+        if (a->is_dense)
+            multiply_panels(&a->panels, (int)(planes - k < most ? planes - k : most) * GLC_LANES,
+                            (const vector *)from, 0, NULL, (vector *)to);
+        else if (a->lanes == 1)
             send_one_lane(a, from, to);
         else
             send_lanes(a, (const vector *)from, (vector *)to);
