@@ -1,5 +1,7 @@
 #include "gnn/classroom.h"
 
+#include "base/memory.h"
+
 enum { MARKS = 3, MOST_GPU_LANES = 1024 };
 
 static glc_code seat(glc_classroom *room, glc_pupil *pupil, const double *weights, int64_t count,
@@ -58,6 +60,22 @@ static glc_code share_out(glc_classroom *room, const glc_exercise *exercise, glc
     return st;
 }
 
+/* A pass keeps its planes, and their gradients, until it has gone back. A GPU fails by itself. */
+static glc_code check_room(const glc_classroom *room, const glc_exercise *exercise, glc_error *err)
+{
+    const glc_device *device = room->pupils->tape.device;
+    const glc_design design = exercise->design;
+    const int64_t planes =
+        design.rounds * (design.architecture == GLC_PROJECTED ? 16 : 3 * design.width) +
+        3 * exercise->refinement;
+    const double pupils = fmin(room->size, ceil((double)exercise->count / device->lanes));
+    const double plane =
+        (double)device->real_size * device->lanes * exercise->course->equations.w.cols;
+    if (exercise->share == 0 || device->backend != &glc_cpu_backend)
+        return GLC_OK;
+    return glc_check_memory(2 * (double)planes * plane * pupils, err, "a step of training");
+}
+
 glc_code glc_classroom_work(glc_classroom *room, const glc_course *course, glc_exercise exercise,
                             glc_roll roll, glc_error *err)
 {
@@ -66,6 +84,7 @@ glc_code glc_classroom_work(glc_classroom *room, const glc_course *course, glc_e
     exercise.course = course;
     exercise.blocks = room->blocks;
     exercise.count = glc_part_start(roll.count, peers->rank + 1, peers->size) - start;
+    GLC_PASS(check_room(room, &exercise, err));
     for (int64_t k = 0; k < exercise.count; k++) {
         const int64_t index = roll.index(roll.division, (roll.first + start + k) % roll.length);
         GLC_PASS(glc_family_read(course->family, index, 1, &room->blocks[k], err));

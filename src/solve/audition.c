@@ -4,11 +4,11 @@
 
 enum { SAMPLE = 16 };
 
-/* Tighter answers are found by a finish, which a head start of a few dozen steps hardly shortens.
- */
-bool glc_is_worth_an_audition(const glc_options *options, const glc_family *family)
+/* Its rounds get nowhere near a tighter tolerance, and a head start hardly shortens a finish. */
+bool glc_is_worth_an_audition(const glc_net *net, const glc_options *options,
+                              const glc_family *family)
 {
-    return options->tolerance > 1e-4 && !family->has_starts;
+    return options->tolerance * (double)net->design.rounds > 0.018 && !family->has_starts;
 }
 
 static double typical_error(glc_tape *tape, const glc_lp_group *group, glc_guess guess, int count,

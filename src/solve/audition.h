@@ -6,7 +6,8 @@
 #include "solve/team.h"
 
 /* False where it is plain without a trial that it is not. */
-bool glc_is_worth_an_audition(const glc_options *options, const glc_family *family);
+bool glc_is_worth_an_audition(const glc_net *net, const glc_options *options,
+                              const glc_family *family);
 
 /* Runs the patrol's network on a sample, and beside it plain steps that get as far as the solver
  * would for the same work. The network passes if it gets further, and to within twice the

@@ -55,10 +55,11 @@ glc_code glc_splitter_brief(glc_splitter *splitter, const glc_team *team, glc_mi
     glc_patrol *patrol = &crew->patrol;
     const bool took_a_gpu =
         crew->projector->backend != &glc_cpu_backend && team->options->device == GLC_DEVICE_AUTO;
-    if (took_a_gpu || (!mission->predicts && !glc_is_worth_an_audition(team->options, family)))
+    if (!mission->net || took_a_gpu ||
+        !(mission->predicts || glc_is_worth_an_audition(mission->net, team->options, family))) {
         mission->net = NULL;
-    if (!mission->net)
         return GLC_OK;
+    }
     GLC_PASS(glc_patrol_ready(patrol, mission->net, &splitter->stance.standard, crew->projector,
                               team->options, crew->in_use.engines, crew->in_use.width, err));
     if (mission->predicts)

@@ -76,6 +76,15 @@ def test_predictions_are_those_of_the_cpu_and_solves_are_proved(glcnet, gpus):
     assert glcnet.json("check", "results.h5", "batch.h5")["confirmed"] == 40
 
 
+def test_solve_begins_with_the_network(glcnet, gpus):
+    glcnet("generate", "dense", "60/15/15", "--count", 40, "-o", "batch.h5")
+    glcnet("train", "batch.h5", "-o", "model.h5", "--rounds", 6, "--width", 8, "--steps", 200)
+    flags = ("--model", "model.h5", "--device", "cuda", "--tolerance", 0.03, "-o", "results.h5")
+    assert "network, on" in glcnet("solve", "batch.h5", *flags, env=gpus(1)).stdout
+    assert glcnet.json("check", "results.h5", "batch.h5")["confirmed"] == 40
+    assert contents(glcnet.folder / "results.h5")["iterations"].min() == 6
+
+
 def test_a_rank_whose_gpu_fails_in_mid_run_stops_the_others(glcnet, machine):
     line = ("train", "batch.h5", "-o", "model.h5", "--device", "cuda", *SMALL, "--steps", 1000)
     faulty = ("env", "GLC_STANDIN_FAIL_FIRST=3000", f"GLC_STANDIN_FAIL_LAST={10**9}", glcnet.path)

@@ -78,6 +78,15 @@ def test_a_factor_past_memory(glcnet, write_batch):
         assert cause in glcnet.refusal("solve", path, *flags, **within(megabytes))
 
 
+def test_training_past_memory(glcnet, write_batch):
+    path = write_batch(
+        A=np.ones((1, 500)), c=np.random.default_rng(1).random((9, 500)), row_lower=1
+    )
+    command = "train", path, "-o", "model.h5", "--steps", 1, "--rounds"
+    assert "a step of training needs" in glcnet.refusal(*command, 200, **within(100))
+    glcnet(*command, 2, **within(100))
+
+
 def test_a_column_that_fills_the_factor(glcnet, write_batch):
     a = scipy.sparse.hstack([scipy.sparse.eye(20_000), np.ones((20_000, 1))]).tocsr()
     path = write_batch(A=a, c=1, row_lower=1)

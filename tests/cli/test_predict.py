@@ -115,8 +115,7 @@ def test_a_family_that_presolve_solves(glcnet, write_batch, members, objective):
 
 
 def test_solve_proves_every_answer_beside_a_family_model(glcnet, write_batch):
-    """Projections are dear enough here for a network of one round to pay."""
-    brief = ("--rounds", 1, "--width", 4, "--steps", 200, "--threads", 1)
+    brief = ("--rounds", 6, "--width", 8, "--steps", 200, "--threads", 1)
     glcnet("train", write_batch(**boxed(300, size=40)), *brief, "-o", "model.h5")
     members, weights = boxed(6, size=400), network(glcnet)["weights"]
     expected = objectives({k: v[2:4] if len(v) == 6 else v for k, v in members.items()})
