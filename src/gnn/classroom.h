@@ -29,6 +29,11 @@ typedef struct glc_roll {
     int64_t first, length, count;
 } glc_roll;
 
+static inline glc_roll glc_held_out_roll(glc_division division)
+{
+    return (glc_roll){glc_held_out_instance, division, 0, division.held_out, division.held_out};
+}
+
 /* Works through this process's part of the roll. The course must be ready, and the exercise needs
  * no instances. */
 glc_code glc_classroom_work(glc_classroom *room, const glc_course *course, glc_exercise exercise,

@@ -1,5 +1,6 @@
 #include "gnn/group.h"
 
+#include "lp/checker.h"
 #include "projection/splitting.h"
 
 glc_code glc_graph_open(glc_graph *graph, glc_tape *tape, const glc_standard *standard,
@@ -70,17 +71,14 @@ static void set_variables(glc_group_stage *stage, int channel, int32_t lane, con
         to[t * stage->lanes] = values[t] * inverse;
 }
 
-static double finite_size(double bound)
-{
-    return isfinite(bound) ? fabs(bound) : 0;
-}
-
 static void set_rows_for_loss(glc_group_stage *stage, int32_t lane, const glc_instance *lp)
 {
     const glc_standard *standard = stage->graph->standard;
     double squares = 0;
     for (int32_t i = 0; i < standard->w.rows; i++)
-        squares += pow(fmax(finite_size(lp->row_lower[i]), finite_size(lp->row_upper[i])), 2);
+        squares += pow(
+            fmax(glc_finite_magnitude(lp->row_lower[i]), glc_finite_magnitude(lp->row_upper[i])),
+            2);
     for (int32_t i = 0; i < standard->w.rows; i++) {
         const int32_t k = standard->equation_of[i];
         const double scale = standard->row_scale[i] / stage->x_unit[lane];
@@ -95,8 +93,7 @@ static void set_rows_for_loss(glc_group_stage *stage, int32_t lane, const glc_in
 static void set_columns_for_loss(glc_group_stage *stage, int32_t lane, const glc_instance *lp)
 {
     const glc_standard *standard = stage->graph->standard;
-    const double largest = glc_largest(lp->c, standard->columns);
-    const double v = largest > 0 && largest < 1 ? largest : 1;
+    const double v = glc_unit_of(lp->c, standard->columns);
     const double size = v + glc_norm(lp->c, standard->columns);
     stage->gap[lane] = v / (stage->x_unit[lane] * stage->c_unit[lane]);
     for (int32_t j = 0; j < standard->columns; j++) {
@@ -113,7 +110,8 @@ static void move_to_centre(const glc_graph *graph, glc_record record)
     const int32_t m = graph->equations->w.rows, n = graph->equations->w.cols;
     double squares = glc_dot(record.y, record.y, m) + glc_dot(record.x, record.x, n);
     for (int32_t t = graph->standard->columns; t < n; t++)
-        squares += pow(fmax(finite_size(record.lower[t]), finite_size(record.upper[t])), 2);
+        squares += pow(
+            fmax(glc_finite_magnitude(record.lower[t]), glc_finite_magnitude(record.upper[t])), 2);
     const double reach = squares > 0 ? 8 * sqrt(squares / n) : INFINITY;
     for (int32_t t = 0; t < n; t++)
         if (record.upper[t] - record.lower[t] < GLC_BIG_BOUND)

@@ -14,9 +14,7 @@ static glc_code probe(glc_course *course, const glc_options *options, glc_peers 
     glc_classroom room = {0};
     glc_marks marks;
     const glc_exercise exercise = {.design = {GLC_PROJECTED, 1, 1}, .refinement = PROBE_STEPS};
-    const glc_division division = glc_divide(course, false);
-    const glc_roll roll = {glc_held_out_instance, division, 0, division.held_out,
-                           division.held_out};
+    const glc_roll roll = glc_held_out_roll(glc_divide(course, false));
     const int64_t count = glc_count_weights(exercise.design);
     const double *zeros = GLC_NEW(&pool, double, count);
     GLC_TRY(glc_pool_status(&pool, err));

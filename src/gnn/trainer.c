@@ -89,11 +89,6 @@ static glc_code nothing_to_train_on(struct trainer *t, struct phase phase, glc_e
 
 typedef glc_roll roll_of(glc_division division);
 
-static glc_roll held_out_roll(glc_division division)
-{
-    return (glc_roll){glc_held_out_instance, division, 0, division.held_out, division.held_out};
-}
-
 /* For when no held-out instance can be used. */
 static glc_roll reserve_roll(glc_division division)
 {
@@ -132,7 +127,7 @@ static void add_to_history(glc_trainee *trainee, double validation_loss)
 static glc_code measure(struct trainer *t, struct phase phase, double *loss, glc_error *err)
 {
     glc_marks marks;
-    GLC_PASS(try_rolls(t, phase, held_out_roll, &marks, err));
+    GLC_PASS(try_rolls(t, phase, glc_held_out_roll, &marks, err));
     if (marks.count == 0)
         GLC_PASS(try_rolls(t, phase, reserve_roll, &marks, err));
     if (marks.count == 0)

@@ -11,12 +11,6 @@ static double worst(double a, double b)
     return a > b || isnan(a) ? a : b;
 }
 
-static double unit_of(const double *values, int64_t count)
-{
-    const double largest = glc_largest(values, count);
-    return largest > 0 && largest < 1 ? largest : 1;
-}
-
 glc_code glc_checker_init(glc_pool *pool, const glc_sparse *a, glc_checker *checker, glc_error *err)
 {
     *checker = (glc_checker){.a = a,
@@ -145,17 +139,12 @@ struct side {
     double hidden_gap; /* |y|'r, or s'|x| */
 };
 
-static inline double finite_magnitude(double bound)
-{
-    return fabs(bound) <= DBL_MAX ? fabs(bound) : 0;
-}
-
 /* Found on first use, so that each thread scans the matrix in its own time. */
 static void find_row_units(glc_checker *checker, const glc_instance *lp)
 {
     const glc_sparse a = glc_matrix_of(checker->a, lp);
     for (int32_t i = 0; i < a.rows && (lp->a_values || !checker->has_row_units); i++)
-        checker->row_unit[i] = unit_of(a.value + a.start[i], glc_row_length(&a, i));
+        checker->row_unit[i] = glc_unit_of(a.value + a.start[i], glc_row_length(&a, i));
     checker->has_row_units = !lp->a_values;
 }
 
@@ -171,7 +160,7 @@ GLC_CLONED static struct side judge_rows(const glc_checker *checker, const glc_i
     for (int32_t i = 0; i < rows; i++) {
         double lower = glc_bound(row_lower[i]), upper = glc_bound(row_upper[i]);
         double t = glc_clip(sum[i], lower, upper), r = fabs(sum[i] - t);
-        double b = glc_larger(finite_magnitude(lower), finite_magnitude(upper));
+        double b = glc_larger(glc_finite_magnitude(lower), glc_finite_magnitude(upper));
         r_squares += r * r;
         b_squares += b * b;
         error = glc_larger(r / glc_row_allowance(unit[i], size[i], t), error);
@@ -212,7 +201,7 @@ glc_quality glc_check_point(glc_checker *checker, const glc_instance *lp, const 
                             const double *y)
 {
     const glc_sparse *a = checker->a;
-    double sign = glc_sign(lp->sense), cost_unit = unit_of(lp->c, a->cols);
+    double sign = glc_sign(lp->sense), cost_unit = glc_unit_of(lp->c, a->cols);
     if (!within_bounds(lp, a->cols, x) || !signs_are_allowed(lp, a->rows, sign, y) ||
         any_crossed(lp->row_lower, lp->row_upper, a->rows))
         return (glc_quality){NAN, NAN, INFINITY, INFINITY};

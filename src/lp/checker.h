@@ -30,6 +30,25 @@ static inline bool glc_instance_is_sound(const glc_sparse *a, const glc_instance
     return glc_instance_is_valid(a, lp) && !glc_bounds_cross(a, lp);
 }
 
+/* The u of a row, or the v of the costs. */
+static inline double glc_unit_of(const double *values, int64_t count)
+{
+    const double largest = glc_largest(values, count);
+    return largest > 0 && largest < 1 ? largest : 1;
+}
+
+static inline double glc_finite_magnitude(double bound)
+{
+    return fabs(bound) < INFINITY ? fabs(bound) : 0;
+}
+
+/* How far row i lay past its bounds at the last check, with a sign. */
+static inline double glc_row_excess(const glc_checker *checker, const glc_instance *lp, int32_t i)
+{
+    const double sum = checker->row_sum[i];
+    return sum - glc_clip(sum, glc_bound(lp->row_lower[i]), glc_bound(lp->row_upper[i]));
+}
+
 /* What a row's residual is measured against, given its unit, its size and its clipped activity. */
 static inline double glc_row_allowance(double unit, double size, double activity)
 {

@@ -1,14 +1,8 @@
 #include "lp/mend.h"
 
-static double excess_of(const glc_checker *checker, const glc_instance *lp, int32_t i)
-{
-    const double sum = checker->row_sum[i];
-    return sum - glc_clip(sum, glc_bound(lp->row_lower[i]), glc_bound(lp->row_upper[i]));
-}
-
 static double error_of(const glc_checker *checker, const glc_instance *lp, int32_t i)
 {
-    const double excess = excess_of(checker, lp, i);
+    const double excess = glc_row_excess(checker, lp, i);
     return fabs(excess) / glc_row_allowance(checker->row_unit[i], checker->row_size[i],
                                             checker->row_sum[i] - excess);
 }
@@ -49,6 +43,6 @@ bool glc_mend_rows(const glc_checker *checker, const glc_instance *lp, double er
     if (count > FEW || worst < 0.99 * error)
         return false;
     for (int32_t k = 0; k < count; k++)
-        meet_row(&a, lp, rows[k], excess_of(checker, lp, rows[k]), x);
+        meet_row(&a, lp, rows[k], glc_row_excess(checker, lp, rows[k]), x);
     return true;
 }

@@ -8,9 +8,7 @@ static int32_t worst_row(const glc_checker *checker, const glc_instance *lp, dou
     int32_t worst = -1;
     *excess = 0;
     for (int32_t i = 0; i < checker->a->rows; i++) {
-        const double sum = checker->row_sum[i];
-        const double past =
-            sum - glc_clip(sum, glc_bound(lp->row_lower[i]), glc_bound(lp->row_upper[i]));
+        const double past = glc_row_excess(checker, lp, i);
         if (fabs(past) > fabs(*excess)) {
             *excess = past;
             worst = i;
