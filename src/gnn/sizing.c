@@ -24,6 +24,7 @@ static glc_code probe(glc_course *course, const glc_options *options, glc_peers 
     GLC_TRY(glc_classroom_pool(&room, &marks, err));
     *log_error = marks.loss / marks.count;
 done:
+    st = glc_agree(peers, st, err); /* closing a GPU may wait for the other ranks */
     glc_classroom_close(&room);
     glc_pool_release(&pool);
     return st;
